@@ -1,0 +1,43 @@
+//! The C runtime that compiled code calls: linked into this process for the JIT, and as text for
+//! libraries to carry. `c/runtime.c` documents each function.
+
+use std::ffi::{CStr, c_char, c_void};
+
+/// The runtime's C11 source. Link it with `-lgomp`.
+pub const SOURCE: &str = include_str!("../c/runtime.c");
+
+/// The alignment in bytes of what [`terrace_alloc`] returns.
+pub const HEAP_ALIGNMENT: u32 = 64;
+
+/// Runs the iterations `begin..end` on the given captures, and returns a status.
+pub type LoopBody = unsafe extern "C" fn(i64, i64, *mut c_void) -> i32;
+
+unsafe extern "C" {
+    pub safe fn terrace_alloc(bytes: i64) -> *mut c_void;
+    pub fn terrace_free(data: *mut c_void);
+    pub fn terrace_fail(kind: *const c_char, format: *const c_char, ...) -> i32;
+    pub fn terrace_parallel_for(begin: i64, end: i64, body: LoopBody, captures: *mut c_void) -> i32;
+    pub safe fn terrace_last_error() -> *const c_char;
+    safe fn omp_get_max_threads() -> i32;
+}
+
+/// The names and addresses that a JIT must resolve.
+pub fn symbols() -> [(&'static str, *const c_void); 4] {
+    [
+        ("terrace_alloc", terrace_alloc as *const c_void),
+        ("terrace_free", terrace_free as *const c_void),
+        ("terrace_fail", terrace_fail as *const c_void),
+        ("terrace_parallel_for", terrace_parallel_for as *const c_void),
+    ]
+}
+
+/// The message of this thread's latest failure in this process's copy of the runtime.
+pub fn last_error() -> String {
+    // SAFETY: the runtime returns its thread-local buffer, which is always terminated.
+    unsafe { CStr::from_ptr(terrace_last_error()) }.to_string_lossy().into_owned()
+}
+
+/// The number of threads that a parallel loop uses, which follows `OMP_NUM_THREADS`.
+pub fn thread_count() -> usize {
+    omp_get_max_threads() as usize
+}

@@ -1,0 +1,3 @@
+mod arrays;
+mod calls;
+mod files;
