@@ -1,0 +1,119 @@
+//! Targets, written `KIND` or `KIND:DEVICE`, and the device descriptions that rules and passes read.
+
+mod cpu;
+mod host;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use cpu::{Arch, Caches, Cpu};
+
+/// A way of running a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Interp,
+    Llvm,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 2] = [Kind::Interp, Kind::Llvm];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Interp => "interp",
+            Kind::Llvm => "llvm",
+        }
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Kind, String> {
+        Kind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
+            format!("unknown target '{name}': expected one of {}", Kind::ALL.map(Kind::name).join(", "))
+        })
+    }
+}
+
+/// A kind of target, and the device that code is made for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    kind: Kind,
+    /// `None` for the device at hand.
+    cpu: Option<&'static Cpu>,
+}
+
+impl Target {
+    /// `kind` on the device at hand.
+    pub fn new(kind: Kind) -> Target {
+        Target { kind, cpu: None }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The part after the colon, if the user gave one.
+    pub fn device_name(&self) -> Option<&'static str> {
+        self.cpu.map(|cpu| cpu.name)
+    }
+
+    /// The CPU that runs host code.
+    pub fn cpu(&self) -> &'static Cpu {
+        self.cpu.unwrap_or_else(Cpu::host)
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Target, String> {
+        match text.split_once(':') {
+            None => Ok(Target::new(text.parse()?)),
+            Some((kind, device)) => Ok(Target { kind: kind.parse()?, cpu: Some(Cpu::named(device)?) }),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind.name())?;
+        self.device_name().map_or(Ok(()), |device| write!(f, ":{device}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn targets_print_as_they_are_written() {
+        for text in ["interp", "llvm", "llvm:cortex-a76", "llvm:x86-64-v3"] {
+            assert_eq!(text.parse::<Target>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn an_unknown_name_lists_the_known_ones() {
+        assert!("lvm".parse::<Target>().unwrap_err().contains("interp, llvm"));
+        assert!("llvm:z80".parse::<Target>().unwrap_err().contains("cortex-a76"));
+    }
+
+    #[test]
+    fn the_vector_unit_follows_the_features() {
+        let unit =
+            |name| Cpu::named(name).map(|cpu| (cpu.vector_bits(), cpu.vector_registers(), cpu.has_fma()));
+        assert_eq!(unit("x86-64"), Ok((128, 16, false)));
+        assert_eq!(unit("znver3"), Ok((256, 16, true)));
+        assert_eq!(unit("x86-64-v4"), Ok((512, 32, true)));
+        assert_eq!(unit("cortex-a76"), Ok((128, 32, true)));
+    }
+
+    #[test]
+    fn the_host_runs_its_own_code_and_no_other_architecture() {
+        assert_eq!(Cpu::host().check_runs_on_host(), Ok(()));
+        let foreign = if Cpu::host().arch == Arch::X86_64 { "aarch64" } else { "x86-64" };
+        assert!(Cpu::named(foreign).unwrap().check_runs_on_host().is_err());
+    }
+}
