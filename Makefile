@@ -1,0 +1,32 @@
+LLVM_SYS_221_PREFIX ?= /usr/lib/llvm-22
+T ?= lit-tests
+
+# Python that is not a test or a test's configuration.
+TYPED_PYTHON = $(shell find . -name '*.py' -not -path './.venv/*' -not -path '*/target/*' \
+	-not -path './lit-tests/*' -not -path '*/tests/*')
+
+.PHONY: test test-full lit lint setup
+
+# Cargo's tests and the lit suite.
+test: setup
+	@tools/test.sh
+
+# The same with the slow lit tests and many more cases for each property test.
+test-full: setup
+	@TERRACE_FULL=1 PROPTEST_CASES=10000 tools/test.sh
+
+# One lit test or folder: make lit T=lit-tests/parser/recovery.mlir
+lit: setup
+	cargo build --workspace
+	$(LLVM_SYS_221_PREFIX)/bin/lit --verbose $(T)
+
+lint: setup
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- -D warnings
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	$(if $(TYPED_PYTHON),.venv/bin/mypy --strict $(TYPED_PYTHON))
+
+# Installs what is missing, and says so.
+setup:
+	@tools/setup.sh

@@ -1,0 +1,47 @@
+"""Configuration for LLVM's lit. Run one test with `lit lit-tests/parser/recovery.mlir`.
+
+Each setting is a `--param NAME=VALUE`, or else the environment variable beside it:
+
+    bin   TERRACE_BIN          the folder that holds terrace-opt and the other commands
+    llvm  LLVM_SYS_221_PREFIX  where LLVM 22 is installed
+    full  TERRACE_FULL         also run the slow tests, which say `REQUIRES: full`
+"""
+
+import os
+from pathlib import Path
+
+import lit.formats
+
+
+def setting(name: str, variable: str, default: object) -> str:
+    return str(lit_config.params.get(name) or os.environ.get(variable) or default)
+
+
+root = Path(__file__).resolve().parent.parent
+target = Path(os.environ.get("CARGO_TARGET_DIR", root / "target")).resolve()
+terrace_bin = Path(setting("bin", "TERRACE_BIN", target / "debug")).resolve()
+llvm_bin = Path(setting("llvm", "LLVM_SYS_221_PREFIX", "/usr/lib/llvm-22")) / "bin"
+
+for tool in ["FileCheck", "not", "count", "split-file", "mlir-opt"]:
+    if not (llvm_bin / tool).exists():
+        lit_config.fatal(f"{llvm_bin / tool} is missing: run tools/setup.sh")
+if not any(terrace_bin.glob("terrace-*")):
+    lit_config.fatal(f"{terrace_bin} holds no Terrace commands: run `cargo build`")
+
+config.name = "terrace"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(root / "lit-tests")
+config.test_exec_root = str(target / "lit")
+
+config.substitutions.append(("%examples", str(root / "examples")))
+config.substitutions.append(("%python", str(root / ".venv" / "bin" / "python")))
+
+config.environment["PATH"] = os.pathsep.join([str(terrace_bin), str(llvm_bin), os.environ["PATH"]])
+for variable in ["HOME", "OMP_NUM_THREADS", "RUST_BACKTRACE"]:
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+if setting("full", "TERRACE_FULL", ""):
+    config.available_features.add("full")

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Installs whatever building and testing Terrace needs and this machine lacks. Safe to run again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+llvm=${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}
+python_packages=(mypy==1.18.2 numpy==2.2.6 ruff==0.14.0)
+
+has() { command -v "$1" >/dev/null; }
+links() { has cc && [[ $(cc -print-file-name="$1") == /* ]]; }
+
+# Each Debian package is judged by what it provides, so another way of installing it also counts.
+missing=()
+need() { local package=$1; shift; "$@" >/dev/null 2>&1 || missing+=("$package"); }
+need build-essential has c++
+need llvm-22-dev test -e "$llvm/include/llvm-c/Core.h"
+need libpolly-22-dev test -e "$llvm/lib/libPolly.a"
+need llvm-22-tools test -x "$llvm/bin/FileCheck"
+need mlir-22-tools test -x "$llvm/bin/mlir-opt"
+need clang-22 test -x "$llvm/bin/clang"
+need libzstd-dev links libzstd.so
+need zlib1g-dev links libz.so
+need libopenblas-dev links libopenblas.so
+need python3-venv python3 -c 'import ensurepip'
+
+if ((${#missing[@]})); then
+    if has apt-get && ((EUID == 0)); then
+        echo "setup: installing ${missing[*]}"
+        apt-get update -qq
+        DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    elif has apt-get; then
+        echo "setup: packages are missing, and installing them needs root. Run this, then try again:" >&2
+        echo "    sudo apt-get update && sudo apt-get install ${missing[*]}" >&2
+        exit 1
+    else
+        echo "setup: this system has no apt. Install what these Debian packages provide, then try again:" >&2
+        echo "    ${missing[*]}" >&2
+        echo "If LLVM 22 is not in $llvm, set LLVM_SYS_221_PREFIX to where it is." >&2
+        exit 1
+    fi
+fi
+
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+if ! has cargo; then
+    echo "setup: Rust $oldest_rust or newer is needed, and cargo is not on the PATH. Install it with:" >&2
+    echo "    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh" >&2
+    exit 1
+fi
+rust=$(rustc --version | cut -d' ' -f2)
+if ! printf '%s\n' "$oldest_rust" "$rust" | sort --version-sort --check=quiet; then
+    echo "setup: Rust $oldest_rust or newer is needed, and this is $rust. Run \`rustup update\` (https://rustup.rs)." >&2
+    exit 1
+fi
+
+if [[ $(cat .venv/packages 2>/dev/null) != "${python_packages[*]}" ]]; then
+    echo "setup: installing ${python_packages[*]} into .venv"
+    python3 -m venv .venv
+    .venv/bin/pip install --quiet --disable-pip-version-check "${python_packages[@]}"
+    echo "${python_packages[*]}" >.venv/packages
+fi
