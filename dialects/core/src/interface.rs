@@ -1,0 +1,163 @@
+//! Interfaces: ordinary traits that any crate implements, under `#[interface]`, for any op, type
+//! or attribute, and that generic code finds at run time.
+
+use crate::{Attr, AttrKind, Body, Datum, Map, Op, Result, Symbols, Traits, Type, TypeKind, Value};
+use std::any::{Any, TypeId};
+use std::sync::LazyLock;
+
+/// An op, type or attribute that can implement interfaces.
+pub trait Subject: Sized + 'static {
+    /// Its name, with the `!` of a type or the `#` of an attribute.
+    const KEY: &'static str;
+    /// [`Op`], [`Type`] or [`Attr`].
+    type Handle;
+    /// The typed form of a handle that is known to be one.
+    fn from_handle(handle: Self::Handle) -> Self;
+}
+
+/// One `#[interface] impl`.
+pub struct Implementation {
+    /// The [`Subject::KEY`].
+    pub subject: &'static str,
+    /// The id of `dyn Interface`.
+    pub interface: fn() -> TypeId,
+    /// A `fn(Handle) -> Box<dyn Interface>`.
+    pub cast: &'static (dyn Any + Sync),
+}
+
+inventory::collect!(Implementation);
+
+pub(crate) fn implementations_of(subject: &str) -> &'static [&'static Implementation] {
+    static BY_SUBJECT: LazyLock<Map<&str, Vec<&Implementation>>> = LazyLock::new(|| {
+        let mut by_subject: Map<_, Vec<_>> = Map::default();
+        for implementation in inventory::iter::<Implementation> {
+            by_subject.entry(implementation.subject).or_default().push(implementation);
+        }
+        by_subject
+    });
+    BY_SUBJECT.get(subject).map_or(&[], |found| found)
+}
+
+fn find<H: 'static, I: ?Sized + 'static>(among: &[&'static Implementation], handle: H) -> Option<Box<I>> {
+    let cast: &dyn Any = among.iter().find(|found| (found.interface)() == TypeId::of::<I>())?.cast;
+    Some(cast.downcast_ref::<fn(H) -> Box<I>>()?(handle))
+}
+
+impl Type {
+    /// The type's implementation of an interface, as in `ty.interface::<dyn Element>()`.
+    pub fn interface<I: ?Sized + 'static>(self) -> Option<Box<I>> {
+        let TypeKind::Dialect { name, .. } = self.kind() else { return None };
+        find(implementations_of(&format!("!{name}")), self)
+    }
+}
+
+impl Attr {
+    /// The attribute's implementation of an interface.
+    pub fn interface<I: ?Sized + 'static>(self) -> Option<Box<I>> {
+        let AttrKind::Dialect { name, .. } = self.kind() else { return None };
+        find(implementations_of(&format!("#{name}")), self)
+    }
+}
+
+/// Checks on an op beyond its declaration. They run once the declaration's own checks have
+/// passed, for the op and for all that it holds.
+pub trait Verify {
+    /// Refuses an ill-formed op.
+    fn verify(&self, ir: &Body) -> Result<()>;
+}
+
+/// Checks on the symbols that an op refers to. They run once the whole module is well-formed.
+pub trait VerifySymbols {
+    /// Refuses a reference that is missing or does not fit.
+    fn verify_symbols(&self, ir: &Body, symbols: &Symbols<'_>) -> Result<()>;
+}
+
+/// Checks on the parameters of a type or attribute, which run when it is parsed.
+pub trait Validate {
+    /// The reason why it is ill-formed, if it is.
+    fn validate(&self) -> Result<(), String>;
+}
+
+/// Computes an op's result from its operands. Several results are returned as lanes.
+pub type Evaluator = Box<dyn Fn(&[Datum]) -> Datum + Send + Sync>;
+
+/// The meaning of a pure op without regions. The interpreter and constant folding both use it.
+pub trait Evaluate {
+    /// Reads the op's types and attributes once, for a function that runs many times.
+    fn evaluator(&self, ir: &Body) -> Evaluator;
+}
+
+/// What an op's one result is known to be.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Folded {
+    /// A value that already exists.
+    Value(Value),
+    /// A constant; a scalar stands for every lane.
+    Constant(Datum),
+}
+
+/// Simplifications that need no new op. An op whose operands are all constant is folded through
+/// [`Evaluate`] without this.
+pub trait Fold {
+    /// What the result is, if that is known.
+    fn fold(&self, ir: &Body) -> Option<Folded>;
+}
+
+/// What running an op may do besides giving its results.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub struct Effects {
+    /// It may read, or fail on a bad address.
+    pub reads: bool,
+    /// It may write, or do anything else that must not be lost.
+    pub writes: bool,
+    /// It may make fresh storage.
+    pub allocates: bool,
+}
+
+impl Body {
+    /// The op's implementation of an interface, as in `ir.interface::<dyn Fold>(op)`.
+    pub fn interface<I: ?Sized + 'static>(&self, op: Op) -> Option<Box<I>> {
+        find(self.name(op).implementations(), op)
+    }
+
+    /// The op's evaluator, applied lane by lane if the op is elementwise and on vectors.
+    pub fn evaluator(&self, op: Op) -> Option<Evaluator> {
+        let scalar = self.interface::<dyn Evaluate>(op)?.evaluator(self);
+        let lanes = self.results(op).first().and_then(|&result| self.ty(result).lanes());
+        let Some(lanes) = lanes.filter(|_| self.has(op, Traits::ELEMENTWISE)) else { return Some(scalar) };
+        Some(Box::new(move |operands| {
+            let at = |lane: usize| -> smallvec::SmallVec<[Datum; 3]> {
+                operands.iter().map(|operand| operand.lanes().get(lane).unwrap_or(operand).clone()).collect()
+            };
+            (0..lanes).map(|lane| scalar(&at(lane))).collect()
+        }))
+    }
+
+    /// The effects of an op, computed from what it holds where it is declared recursive.
+    pub fn effects(&self, op: Op) -> Effects {
+        let traits = self.name(op).traits();
+        let declared = Traits::PURE | Traits::READS | Traits::WRITES | Traits::ALLOCATES | Traits::RECURSIVE;
+        let unknown = !traits.intersects(declared);
+        let mut effects = Effects {
+            reads: unknown || traits.contains(Traits::READS),
+            writes: unknown || traits.contains(Traits::WRITES),
+            allocates: traits.contains(Traits::ALLOCATES),
+        };
+        if traits.contains(Traits::RECURSIVE) {
+            for inner in self.blocks_of(op).flat_map(|block| self.ops(block)) {
+                let inner = crate::recurse(|| self.effects(inner));
+                effects.reads |= inner.reads;
+                effects.writes |= inner.writes;
+                effects.allocates |= inner.allocates;
+            }
+        }
+        effects
+    }
+
+    /// Whether erasing the op would change nothing.
+    pub fn is_dead(&self, op: Op) -> bool {
+        self.results(op).iter().all(|&result| !self.is_used(result))
+            && !self.has(op, Traits::TERMINATOR)
+            && !self.effects(op).writes
+    }
+}

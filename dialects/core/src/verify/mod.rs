@@ -1,0 +1,152 @@
+//! The verifier. After it passes, every accessor and printer may rely on the declarations.
+
+mod declaration;
+
+use crate::{
+    Block, Body, Diagnostic, Dominance, Map, Op, Region, Result, Symbol, Symbols, Traits, Verify,
+    VerifySymbols, ensure, error,
+};
+use rayon::prelude::*;
+
+/// How deep regions, brackets, types and attributes may nest.
+pub const MAX_NESTING: usize = 2048;
+
+/// Checks a body and those inside it, and reports at most one fault for each op, in the order of
+/// the text. References to symbols are checked if the body is a module.
+pub fn verify(ir: &Body) -> Result<(), Vec<Diagnostic>> {
+    let mut faults = verify_structure(ir);
+    if faults.is_empty() {
+        verify_symbols(ir, None, &mut faults);
+    }
+    faults.sort_by_key(Diagnostic::loc);
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
+}
+
+fn verify_structure(ir: &Body) -> Vec<Diagnostic> {
+    let nested: Vec<_> = ir.nested_bodies().map(|(_, body)| body).collect();
+    let check = |body: &&Body| crate::recurse(|| verify_structure(body));
+    let faults = if Body::worth_threads(&nested) {
+        nested.par_iter().flat_map_iter(check).collect()
+    } else {
+        nested.iter().flat_map(check).collect()
+    };
+    let mut verifier = Verifier { ir, dominance: Dominance::default(), open: Map::default(), faults };
+    verifier.visit(ir.root());
+    verifier.faults
+}
+
+fn verify_symbols(ir: &Body, outer: Option<&Symbols<'_>>, faults: &mut Vec<Diagnostic>) {
+    let own = ir.has(ir.root(), Traits::SYMBOL_TABLE).then(|| Symbols::new(ir));
+    let Some(symbols) = own.as_ref().or(outer) else { return };
+    for op in ir.pre_order(ir.root()) {
+        if let Some((own, name)) = own.as_ref().zip(ir.symbol_name(op))
+            && ir.parent(op) == Some(ir.root())
+            && let Some(first) = own.op(name).filter(|&first| first != op)
+        {
+            let fault = error!(ir.loc(op), "the symbol {} is defined twice", Symbol(name));
+            faults.push(fault.with_note(ir.loc(first), "first defined here"));
+        } else if let Some(body) = ir.nested(op) {
+            crate::recurse(|| verify_symbols(body, Some(symbols), faults));
+        } else if let Some(check) = ir.interface::<dyn VerifySymbols>(op) {
+            faults.extend(check.verify_symbols(ir, symbols).err());
+        }
+    }
+}
+
+impl Body {
+    /// Whether working on these bodies in parallel would repay starting threads.
+    pub fn worth_threads<B: std::ops::Deref<Target = Body>>(bodies: &[B]) -> bool {
+        bodies.len() > 1 && bodies.iter().map(|body| body.op_capacity()).sum::<usize>() > 4096
+    }
+}
+
+struct Verifier<'a> {
+    ir: &'a Body,
+    dominance: Dominance,
+    /// For each region being visited, the op in it that is being visited.
+    open: Map<Region, Op>,
+    faults: Vec<Diagnostic>,
+}
+
+impl Verifier<'_> {
+    fn visit(&mut self, op: Op) {
+        let (ir, earlier) = (self.ir, self.faults.len());
+        if ir.nested(op).is_some() {
+            return;
+        }
+        if let Err(fault) = self.check_placement(op).and_then(|()| declaration::check(ir, op)) {
+            // What it holds may read its fields, so is left unchecked.
+            return self.faults.push(fault);
+        }
+        for &region in ir.regions(op) {
+            for inner in ir.blocks(region).iter().flat_map(|&block| ir.ops(block)) {
+                self.open.insert(region, inner);
+                if ir.regions(inner).is_empty() {
+                    self.visit(inner)
+                } else {
+                    crate::recurse(|| self.visit(inner))
+                }
+            }
+            self.open.remove(&region);
+        }
+        if self.faults.len() == earlier {
+            let checked = ir.blocks_of(op).try_for_each(|block| self.check_terminator(op, block));
+            let checked =
+                checked.and_then(|()| ir.interface::<dyn Verify>(op).map_or(Ok(()), |v| v.verify(ir)));
+            self.faults.extend(checked.err());
+        }
+    }
+
+    fn check_placement(&mut self, op: Op) -> Result<()> {
+        let ir = self.ir;
+        let (name, loc) = (ir.name(op), ir.loc(op));
+        ensure!(self.open.len() <= MAX_NESTING, loc, "regions nest deeper than the limit of {MAX_NESTING}");
+        ensure!(
+            op == ir.root() || !ir.has(op, Traits::ISOLATED),
+            loc,
+            "`{name}` must have a body of its own"
+        );
+        for &operand in ir.operands(op) {
+            let is_erased = ir.defining_op(operand).is_some_and(|definer| ir.is_erased(definer));
+            ensure!(!is_erased, loc, "`{name}` uses {}, whose definition was erased", ir.show(&operand));
+            let region = ir.defining_block(operand).and_then(|block| ir.region_of(block));
+            let user = region.and_then(|region| self.open.get(&region));
+            if !user.is_some_and(|&user| self.dominance.reaches_in_region(ir, operand, user)) {
+                let fault = error!(loc, "the definition of {} does not dominate this use", ir.show(&operand));
+                return Err(fault.with_note(ir.value_loc(operand), "defined here"));
+            }
+        }
+        let ends_block = ir.has(op, Traits::TERMINATOR) || !ir.successors(op).is_empty();
+        ensure!(!ends_block || ir.next(op).is_none(), loc, "`{name}` must be the last op of its block");
+        for &target in ir.successors(op) {
+            let region = ir.block_of(op).and_then(|block| ir.region_of(block));
+            ensure!(ir.region_of(target) == region, loc, "`{name}` branches to a block of another region");
+            ensure!(
+                ir.block_position(target) != 0,
+                loc,
+                "`{name}` branches to the entry block of its region"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_terminator(&self, owner: Op, block: Block) -> Result<()> {
+        let (ir, name) = (self.ir, self.ir.name(owner));
+        let is_only = ir.region_of(block).is_some_and(|region| ir.blocks(region).len() == 1);
+        if ir.has(owner, Traits::NO_TERMINATOR) || (name.def().is_none() && is_only) {
+            return Ok(());
+        }
+        match ir.last_op(block) {
+            Some(last) if ir.has(last, Traits::TERMINATOR) || ir.name(last).def().is_none() => Ok(()),
+            Some(last) => Err(error!(
+                ir.loc(last),
+                "expected a terminator at the end of this block of `{name}`, found `{}`",
+                ir.name(last)
+            )),
+            None => Err(error!(
+                ir.loc(owner),
+                "expected a terminator in each block of `{name}`, found an empty block"
+            )),
+        }
+    }
+}
