@@ -1,0 +1,5 @@
+//! Passes that work at every level of the IR.
+
+mod canonicalize;
+
+pub use canonicalize::CANONICALIZE;

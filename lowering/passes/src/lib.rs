@@ -1,0 +1,3 @@
+//! The passes. Each is declared beside its code, and can be run alone by its name.
+
+pub mod general;

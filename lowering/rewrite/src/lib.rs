@@ -1,0 +1,20 @@
+//! The machinery that changes IR: passes and their manager, patterns and the greedy driver, and
+//! dialect conversion. Other crates add passes and patterns with one declaration each.
+
+mod bodies;
+mod conversion;
+mod pass;
+mod pattern;
+
+pub use bodies::{for_each_function, is_function, map_bodies};
+pub use conversion::{Conversion, ConversionRewriter, Legality, TypeConverter, reconcile_casts};
+pub use pass::{Anchor, Instrument, Pass, PassContext, PassManager, PassOption, Pipeline, Step};
+pub use pattern::{Materialize, Patterns, Rewriter, Root, fold, rewrite_greedily};
+
+/// What the declaration macros expand to. Not for direct use.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::pass::check_option;
+    pub use crate::pattern::Canonicalization;
+    pub use inventory;
+}

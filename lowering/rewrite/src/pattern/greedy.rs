@@ -1,0 +1,163 @@
+//! The greedy driver. It visits each op once, top down, and after that only the ops that an edit
+//! touched, so its time is linear in the ops and the edits.
+
+use super::constants::{Pool, fold, materialize};
+use super::{Patterns, Rewriter};
+use itertools::{Either, Itertools};
+use smallvec::SmallVec;
+use std::collections::VecDeque;
+use terrace_ir::{Body, Change, Folded, Op, OpState, Result, Traits, Value, error};
+
+/// Patterns may fire this often for each op of the input, and `SPARE_REWRITES` times more.
+const REWRITES_PER_OP: usize = 32;
+const SPARE_REWRITES: usize = 1 << 16;
+/// The patterns that fired in this many last rewrites are blamed for not converging.
+const BLAMED_REWRITES: usize = 64;
+
+/// Applies patterns, folds, removes dead ops and pools constants until nothing changes. Nested
+/// bodies are left alone. It fails only if the patterns do not converge.
+pub fn rewrite_greedily(ir: &mut Body, patterns: &Patterns<'_>) -> Result<()> {
+    let mut worklist = Worklist { marks: vec![Mark::Idle; ir.op_capacity()], ..Worklist::default() };
+    worklist.urgent = ir.pre_order(ir.root()).skip(1).collect();
+    worklist.urgent.reverse();
+    worklist.urgent.iter().for_each(|op| worklist.marks[op.index()] = Mark::Urgent);
+    let budget = worklist.urgent.len() * REWRITES_PER_OP + SPARE_REWRITES;
+    let (pool, changes, blamed) = Default::default();
+    let was_logging = ir.log_changes(true);
+    let outcome = Driver { patterns, worklist, pool, changes, budget, blamed }.run(ir);
+    ir.log_changes(was_logging);
+    outcome
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Idle,
+    Urgent,
+    Deferred,
+}
+
+/// Ops that an edit touched come first. Those for which it merely changed the surroundings, such
+/// as the loop around it, wait until the rest is done, so that many edits cost them one visit.
+#[derive(Default)]
+struct Worklist {
+    urgent: Vec<Op>,
+    deferred: VecDeque<Op>,
+    marks: Vec<Mark>,
+}
+
+impl Worklist {
+    fn push(&mut self, op: Op) {
+        if std::mem::replace(&mut self.marks[op.index()], Mark::Urgent) != Mark::Urgent {
+            self.urgent.push(op);
+        }
+    }
+
+    fn defer(&mut self, op: Op) {
+        if self.marks[op.index()] == Mark::Idle {
+            self.marks[op.index()] = Mark::Deferred;
+            self.deferred.push_back(op);
+        }
+    }
+
+    fn pop(&mut self) -> Option<Op> {
+        loop {
+            let op = self.urgent.pop().or_else(|| self.deferred.pop_front())?;
+            if std::mem::replace(&mut self.marks[op.index()], Mark::Idle) != Mark::Idle {
+                return Some(op);
+            }
+        }
+    }
+}
+
+struct Driver<'a> {
+    patterns: &'a Patterns<'a>,
+    worklist: Worklist,
+    pool: Pool,
+    changes: Vec<Change>,
+    budget: usize,
+    blamed: Vec<&'static str>,
+}
+
+impl Driver<'_> {
+    fn run(mut self, ir: &mut Body) -> Result<()> {
+        while let Some(op) = self.worklist.pop() {
+            let Some(parent) = ir.parent(op).filter(|_| !ir.is_erased(op)) else { continue };
+            if ir.is_dead(op) {
+                ir.erase(op);
+            } else if ir.has(op, Traits::CONSTANT) {
+                self.pool.adopt(ir, op);
+            } else if self.replace_by_fold(ir, op).is_none() {
+                self.apply_patterns(ir, op)?;
+            }
+            ir.take_changes(&mut self.changes);
+            if !self.changes.is_empty() {
+                self.follow_changes(ir);
+                self.worklist.defer(parent);
+            }
+        }
+        Ok(())
+    }
+
+    fn replace_by_fold(&mut self, ir: &mut Body, op: Op) -> Option<()> {
+        // No constant is made until it is known that all can be.
+        let mut replacements = SmallVec::<[Either<Value, OpState>; 1]>::new();
+        for (position, folded) in fold(ir, op)?.into_iter().enumerate() {
+            let ty = ir.ty(ir.results(op)[position]);
+            replacements.push(match folded {
+                Folded::Value(value) => Either::Left(value),
+                Folded::Constant(datum) => Either::Right(materialize(ir, &datum, ty)?),
+            });
+        }
+        let values: SmallVec<[Value; 2]> = replacements
+            .into_iter()
+            .map(|each| each.left_or_else(|state| self.pool.get(ir, state, op)))
+            .collect();
+        ir.replace_op(op, &values);
+        Some(())
+    }
+
+    fn apply_patterns(&mut self, ir: &mut Body, op: Op) -> Result<()> {
+        for pattern in self.patterns.0.get(ir.name(op)) {
+            // The log, not the returned value, says whether it fired.
+            (pattern.function)(op, &mut Rewriter::before(ir, op));
+            ir.take_changes(&mut self.changes);
+            if self.changes.is_empty() {
+                continue;
+            }
+            if self.budget <= BLAMED_REWRITES {
+                self.blamed.push(pattern.name());
+            }
+            self.budget -= 1;
+            if self.budget == 0 {
+                let names = self.blamed.iter().sorted().dedup().map(|name| format!("`{name}`")).join(", ");
+                let name = ir.name(op);
+                return Err(error!(ir.loc(op), "rewriting `{name}` does not converge: {names} kept firing"));
+            }
+            self.changes.push(Change::Inserted(op));
+            break;
+        }
+        Ok(())
+    }
+
+    fn follow_changes(&mut self, ir: &Body) {
+        let worklist = &mut self.worklist;
+        worklist.marks.resize(ir.op_capacity(), Mark::Idle);
+        // In reverse, so that new ops are visited in the order in which they were made.
+        for change in self.changes.drain(..).rev() {
+            match change {
+                Change::Inserted(op) => worklist.push(op),
+                Change::Modified(op) => {
+                    worklist.push(op);
+                    ir.results(op).iter().flat_map(|&v| ir.uses(v)).for_each(|at| worklist.defer(at.op));
+                    ir.parent(op).into_iter().for_each(|parent| worklist.defer(parent));
+                }
+                Change::Released(value) => match ir.defining_op(value) {
+                    Some(op) if !ir.is_used(value) => worklist.push(op),
+                    Some(op) if !ir.has(op, Traits::CONSTANT) => worklist.defer(op),
+                    _ => {}
+                },
+                Change::Erased(_) => {}
+            }
+        }
+    }
+}
