@@ -1,0 +1,17 @@
+//! Terrace's own dialects. They use only what the core offers to any dialect.
+
+extern crate terrace_ir as terrace;
+
+pub mod arith;
+pub mod builtin;
+mod combiner;
+pub mod constraints;
+pub mod func;
+pub mod math;
+pub mod sched;
+mod shaped;
+pub mod te;
+pub mod tir;
+
+pub use combiner::Combiner;
+pub use shaped::{Element, MAX_INT_WIDTH, Shaped, reads_as};

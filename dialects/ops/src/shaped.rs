@@ -1,0 +1,121 @@
+//! What tensors and buffers share: a shape of extents, and an element type.
+
+use crate::te::TensorType;
+use crate::tir::BufferType;
+use terrace::{Attr, AttrKind, Body, Cond, Expr, Op, Result, Type, TypeKind, Value, ensure};
+
+/// The widest integer that can be compiled. Wider types parse and print.
+pub const MAX_INT_WIDTH: u32 = 4096;
+
+/// A dialect's type that tensors and buffers may hold.
+pub trait Element {
+    /// The type of the value that reading an element gives.
+    fn reads_as(&self) -> Type;
+}
+
+/// The type that reading an element gives, if tensors may hold it. Scalars are signless, so
+/// `ui8` reads as `i8`.
+pub fn reads_as(element: Type) -> Option<Type> {
+    match element.kind() {
+        TypeKind::Int { width, .. } => Some(Type::int(*width)),
+        TypeKind::Index | TypeKind::Float(_) => Some(element),
+        _ => Some(element.interface::<dyn Element>()?.reads_as()),
+    }
+}
+
+/// The shape and element of a tensor or a buffer.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Shaped {
+    /// The extent of each axis; the last one is contiguous.
+    pub shape: Vec<Expr>,
+    /// The type of the elements.
+    pub element: Type,
+}
+
+impl Shaped {
+    /// Reads a `!te.tensor` or a `!tir.buffer`.
+    pub fn of(ty: Type) -> Option<Shaped> {
+        let tensor = TensorType::of(ty).map(|TensorType { shape, element }| Shaped { shape, element });
+        tensor
+            .or_else(|| BufferType::of(ty).map(|BufferType { shape, element, .. }| Shaped { shape, element }))
+    }
+
+    /// The shape and element of `dense<...>` data of a builtin tensor type.
+    pub(crate) fn of_data(data: Attr) -> Option<Shaped> {
+        let AttrKind::Dense(dense) = data.kind() else { return None };
+        let sizes = dense.ty().static_shape()?.into_iter();
+        let shape = sizes.map(|size| i64::try_from(size).ok().map(Expr::from)).collect::<Option<_>>()?;
+        Some(Shaped { shape, element: dense.ty().scalar() })
+    }
+
+    /// The type that reading from a tensor or buffer of type `ty` gives.
+    pub fn scalar_of(ty: Type) -> Option<Type> {
+        reads_as(Shaped::of(ty)?.element)
+    }
+
+    /// The number of elements.
+    pub fn size(&self) -> Expr {
+        self.shape.iter().product()
+    }
+
+    /// The row-major position of an element.
+    pub fn position(&self, indices: &[Expr]) -> Expr {
+        self.shape.iter().zip(indices).fold(Expr::from(0), |outer, (extent, index)| outer * extent + index)
+    }
+
+    /// The conditions under which `indices` name an element.
+    pub fn bounds(&self, indices: &[Expr]) -> Vec<Cond> {
+        self.shape
+            .iter()
+            .zip(indices)
+            .flat_map(|(extent, at)| [Cond::ge(at, 0), Cond::lt(at, extent)])
+            .collect()
+    }
+}
+
+pub(crate) fn validate(shape: &[Expr], element: Type) -> Result<(), String> {
+    if reads_as(element).is_none() {
+        return Err(format!("expected an integer, index or float as the element, found {element}"));
+    }
+    let mut sizes = shape.iter().filter_map(Expr::as_constant);
+    if let Some(negative) = sizes.clone().find(|&size| size < 0) {
+        return Err(format!("expected an extent of at least 0, found {negative}"));
+    }
+    let bytes = i64::from(element.bit_width().unwrap_or(8).div_ceil(8).max(1));
+    match sizes.try_fold(bytes, |product, size| product.checked_mul(size.max(1))) {
+        Some(_) => Ok(()),
+        None => {
+            Err(format!("the size of [{}] overflows: the limit is 2^63 bytes", itertools::join(shape, ", ")))
+        }
+    }
+}
+
+/// Checks that there is one index for each axis of `source`.
+pub(crate) fn verify_subscripts(ir: &Body, op: Op, source: Value, found: usize) -> Result<()> {
+    let rank = Shaped::of(ir.ty(source)).map_or(0, |shaped| shaped.shape.len());
+    let (name, ty) = (ir.show(&source), ir.ty(source));
+    let noun = if rank == 1 { "index" } else { "indices" };
+    ensure!(rank == found, ir.loc(op), "expected {rank} {noun} for {name} of type {ty}, found {found}");
+    Ok(())
+}
+
+/// Checks that a guarded read says what it gives when the guard fails, and only then.
+pub(crate) fn verify_fallback(ir: &Body, op: Op, has_guard: bool, has_fallback: bool) -> Result<()> {
+    ensure!(!has_guard || has_fallback, ir.loc(op), "expected `else` and a value for when the guard fails");
+    ensure!(has_guard || !has_fallback, ir.loc(op), "expected a guard, `if [...]`, to go with `else`");
+    Ok(())
+}
+
+/// Checks that values have the types that their place calls for.
+pub(crate) fn verify_types(ir: &Body, op: Op, what: &str, values: &[Value], expected: &[Type]) -> Result<()> {
+    let [expected, found] = [expected, &ir.types(values)].map(<[Type]>::to_vec);
+    let list = |types: &[Type]| itertools::join(types, ", ");
+    ensure!(
+        expected == found,
+        ir.loc(op),
+        "expected ({}) for {what}, found ({})",
+        list(&expected),
+        list(&found)
+    );
+    Ok(())
+}

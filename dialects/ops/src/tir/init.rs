@@ -1,0 +1,135 @@
+//! When a block's `tir.init` runs.
+
+use super::{AxisKind, Block, For};
+use terrace::{Body, Builder, Cond, Expr, Mapping, Name, Op, Place, Result, Value, bail, ensure};
+
+/// The loops over which a block's init runs, ahead of the reduction itself.
+pub struct InitPlan {
+    block: Block,
+    /// The op before which it runs: a loop around the block, or the block.
+    pub before: Op,
+    /// The loops from `before` inwards that spatial axes use, outermost first.
+    pub loops: Vec<For>,
+    /// Those of the block's conditions that do not concern the reduction.
+    pub guard: Vec<Cond>,
+}
+
+impl Block {
+    /// Where its init runs by definition, or how it would run before a loop further out.
+    pub fn init_plan(self, ir: &Body, before: Option<For>) -> Result<InitPlan> {
+        let (loc, name, axes) = (ir.loc(self), self.name(ir), self.axes(ir));
+        let feeds = |kind: AxisKind, each: For| {
+            axes.iter().any(|axis| {
+                (axis.kind == AxisKind::Reduce) == (kind == AxisKind::Reduce)
+                    && axis.binding.uses(each.variable(ir))
+            })
+        };
+        let mut path: Vec<Op> = ir.ancestors(self.op()).take_while(|&op| !ir.is::<Block>(op)).collect();
+        let reduces = |op: &Op| ir.cast(*op).is_some_and(|each| feeds(AxisKind::Reduce, each));
+        let outermost = path.iter().rposition(reduces);
+        let chosen = before.map(|before| path.iter().position(|&op| op == before.op()));
+        ensure!(
+            chosen.is_none_or(|chosen| chosen.is_some() && chosen >= outermost),
+            loc,
+            "expected a loop around \"{name}\" that is not inside one of its reduce loops"
+        );
+        path.truncate(chosen.unwrap_or(outermost).map_or(0, |position| position + 1));
+        let before = path.last().copied().unwrap_or(self.op());
+        let mut loops = Vec::new();
+        for (depth, &op) in path.iter().enumerate().rev() {
+            let Some(each) = ir.cast::<For>(op) else {
+                bail!(
+                    ir.loc(op),
+                    "expected only loops between \"{name}\" and its reduce loops, found `{}`",
+                    ir.name(op)
+                );
+            };
+            let variable = ir.show(&each.variable(ir));
+            if feeds(AxisKind::Spatial, each) {
+                ensure!(
+                    !reduces(&op),
+                    loc,
+                    "the loop {variable} feeds both spatial and reduce axes of \"{name}\""
+                );
+                loops.push(each);
+            } else {
+                ensure!(
+                    Some(depth) <= outermost,
+                    ir.loc(op),
+                    "the loop {variable} repeats all of \"{name}\""
+                );
+            }
+        }
+        let is_ready = |value: Value| {
+            !ir.is_defined_inside(value, before) || loops.iter().any(|each| each.variable(ir) == value)
+        };
+        let kept = axes.iter().filter(|axis| axis.kind != AxisKind::Reduce);
+        let bounds = loops.iter().flat_map(|each| ir.operands(each.op()).iter().copied());
+        let used = self.init(ir).into_iter().flat_map(|init| ir.free_values(init.op()));
+        let used = used.filter(|&value| !kept.clone().any(|axis| axis.variable == value));
+        if let Some(late) = kept
+            .clone()
+            .flat_map(|axis| axis.binding.vars())
+            .chain(bounds)
+            .chain(used)
+            .find(|&v| !is_ready(v))
+        {
+            bail!(
+                loc,
+                "the init of \"{name}\" runs before its reduce loops, so it cannot depend on {}",
+                ir.show(&late)
+            );
+        }
+        let mut outer =
+            axes.iter().filter(|axis| axis.kind == AxisKind::Reduce).flat_map(|axis| axis.binding.vars());
+        if let Some(value) = outer.find(|&value| !path.iter().any(|&op| ir.binding_op(value) == Some(op))) {
+            bail!(
+                loc,
+                "expected the reduce axes of \"{name}\" to use only its own loops, found {}",
+                ir.show(&value)
+            );
+        }
+        let guard =
+            self.guard(ir).into_iter().filter(|cond| cond.expr.vars().into_iter().all(is_ready)).collect();
+        Ok(InitPlan { block: self, before, loops, guard })
+    }
+}
+
+impl InitPlan {
+    /// Moves the init into a block of its own, `NAME_init`, under copies of the spatial loops.
+    pub fn apply(self, ir: &mut Body) -> Block {
+        let init = self.block.init(ir).expect("only an init is planned for");
+        let (mut place, loc, mut mapping) = (Place::Before(self.before), ir.loc(init), Mapping::default());
+        let moved =
+            |expr: &Expr, mapping: &Mapping| expr.substitute(|value| Some(mapping.value(value).into()));
+        for each in self.loops {
+            let (variable, lower, upper) = (each.variable(ir), each.lower(ir), each.upper(ir));
+            let name = ir.value_name(variable);
+            let copy = For::empty(
+                &mut Builder::new(ir, place, loc),
+                name,
+                moved(&lower, &mapping),
+                moved(&upper, &mapping),
+            );
+            copy.set_kind(ir, each.kind(ir));
+            copy.set_assume_independent(ir, each.assume_independent(ir));
+            mapping.insert(variable, copy.variable(ir));
+            place = Place::End(copy.body(ir));
+        }
+        let kept: Vec<_> =
+            self.block.axes(ir).into_iter().filter(|axis| axis.kind != AxisKind::Reduce).collect();
+        let axes: Vec<_> =
+            kept.iter().map(|a| (a.kind, ir.value_name(a.variable), moved(&a.binding, &mapping))).collect();
+        let guard: Vec<_> = self.guard.iter().map(|cond| cond.map(|expr| moved(expr, &mapping))).collect();
+        let name = Name::from(format!("{}_init", self.block.name(ir)));
+        let block = Block::empty(&mut Builder::new(ir, place, loc), name, &axes, &guard);
+        block.set_assume_independent(ir, self.block.assume_independent(ir));
+        kept.iter().zip(block.variables(ir)).for_each(|(old, &new)| mapping.insert(old.variable, new));
+        for op in ir.ops(init.body(ir)).collect::<Vec<_>>() {
+            let copy = ir.clone_op(op, &mut mapping);
+            ir.insert(copy, Place::End(block.body(ir)));
+        }
+        ir.erase(init);
+        block
+    }
+}

@@ -1,0 +1,185 @@
+//! Buffers, and access to single elements.
+
+use crate::constraints::BUFFER;
+use crate::shaped::{self, Shaped};
+use terrace::{
+    Attr, Body, Cond, Expr, Op, Result, Type, Validate, Value, Verify, dialect_type, ensure, error,
+    interface, keyword_enum, op,
+};
+
+/// Marks the buffer parameters, last in the list, that stand for a `te` function's results.
+pub const RESULT_ATTR: &str = "tir.result";
+
+keyword_enum! {
+    /// Where a buffer lives. It never changes what a program computes.
+    pub enum Scope {
+        /// Main memory.
+        Global = "global",
+        /// Memory that the threads of a GPU block share.
+        Shared = "shared",
+        /// Registers, or a thread's own stack.
+        Local = "local",
+    }
+}
+
+/// A mutable, dense, row-major array: `!tir.buffer<[n, 16], f32, scope = local>`. Parameters that
+/// are written overlap no other parameter.
+#[dialect_type("tir.buffer")]
+pub struct BufferType {
+    /// The extent of each axis.
+    pub shape: Vec<Expr>,
+    /// The type of the elements.
+    pub element: Type,
+    /// Where it lives.
+    #[default(Scope::Global)]
+    pub scope: Scope,
+}
+
+impl BufferType {
+    /// The type of a value that is known to be a buffer.
+    pub fn of_value(ir: &Body, buffer: Value) -> BufferType {
+        BufferType::of(ir.ty(buffer)).expect("verified to be a buffer")
+    }
+}
+
+impl From<Shaped> for BufferType {
+    fn from(Shaped { shape, element }: Shaped) -> BufferType {
+        BufferType { shape, element, scope: Scope::Global }
+    }
+}
+
+#[interface]
+impl Validate for BufferType {
+    fn validate(&self) -> Result<(), String> {
+        shaped::validate(&self.shape, self.element)
+    }
+}
+
+/// Fresh storage, which lasts to the end of the enclosing block. An element must be written
+/// before it is read. An extent below 0 counts as 0.
+#[op("tir.alloc", allocates, format = "attr-dict : type($buffer)")]
+pub struct Alloc {
+    #[result(is = BUFFER)]
+    buffer: Value,
+}
+
+/// A buffer of given data, which nothing may write.
+#[op("tir.constant", pure, format = "attr-dict $data")]
+pub struct Constant {
+    #[attr]
+    data: Attr,
+    #[result(type = BufferType::from(Shaped::of_data(data)?).into())]
+    buffer: Value,
+}
+
+/// The elements of a buffer from a row-major position on, under another shape.
+#[op("tir.view", pure, format = "$source at $offset attr-dict : type($buffer)")]
+pub struct View {
+    #[operand(is = BUFFER)]
+    source: Value,
+    #[index]
+    offset: Expr,
+    #[result(is = BUFFER)]
+    buffer: Value,
+}
+
+#[interface]
+impl Verify for View {
+    fn verify(&self, ir: &Body) -> Result<()> {
+        let [source, view] =
+            [self.source(ir), self.buffer(ir)].map(|buffer| BufferType::of_value(ir, buffer));
+        let (expected, found) =
+            (Type::from(BufferType { shape: view.shape, ..source }), ir.ty(self.buffer(ir)));
+        ensure!(
+            expected == found,
+            ir.loc(*self),
+            "expected {expected}, as a view keeps element and scope, found {found}"
+        );
+        Ok(())
+    }
+}
+
+/// The parameter, allocation or constant whose storage a buffer is a view of.
+pub fn storage_of(ir: &Body, mut buffer: Value) -> Value {
+    while let Some(view) = ir.defined_by::<View>(buffer) {
+        buffer = view.source(ir);
+    }
+    buffer
+}
+
+/// Reads one element. With a guard, it reads only where the guard holds, and elsewhere gives the
+/// value after `else`.
+#[op("tir.load", reads, format = "$buffer[$indices] {if [$guard]} {else $otherwise}")]
+pub struct Load {
+    #[operand(is = BUFFER)]
+    buffer: Value,
+    #[index]
+    indices: Vec<Expr>,
+    #[index]
+    guard: Vec<Cond>,
+    #[operand(type = Shaped::scalar_of(buffer)?)]
+    otherwise: Option<Value>,
+    #[result(type = Shaped::scalar_of(buffer)?)]
+    result: Value,
+}
+
+impl Load {
+    /// Reads one element, with no guard.
+    pub fn at(builder: &mut terrace::Builder<'_>, buffer: Value, indices: &[Expr]) -> Value {
+        Load::emit(builder, buffer, indices, &[], None)
+    }
+}
+
+#[interface]
+impl Verify for Load {
+    fn verify(&self, ir: &Body) -> Result<()> {
+        shaped::verify_subscripts(ir, self.op(), self.buffer(ir), self.indices(ir).len())?;
+        shaped::verify_fallback(ir, self.op(), !self.guard(ir).is_empty(), self.otherwise(ir).is_some())
+    }
+}
+
+/// Writes one element: `tir.store %value, %buffer[%i]`.
+#[op("tir.store", writes, format = "$value, $buffer[$indices]")]
+pub struct Store {
+    #[operand(type = Shaped::scalar_of(buffer)?)]
+    value: Value,
+    #[operand(is = BUFFER)]
+    buffer: Value,
+    #[index]
+    indices: Vec<Expr>,
+}
+
+#[interface]
+impl Verify for Store {
+    fn verify(&self, ir: &Body) -> Result<()> {
+        verify_write(ir, self.op(), self.buffer(ir), self.indices(ir).len())
+    }
+}
+
+pub(super) fn verify_write(ir: &Body, op: Op, buffer: Value, subscripts: usize) -> Result<()> {
+    if let Some(constant) = ir.defined_by::<Constant>(storage_of(ir, buffer)) {
+        let fault = error!(
+            ir.loc(op),
+            "expected a buffer that may be written, found the constant {}",
+            ir.show(&buffer)
+        );
+        return Err(fault.with_note(ir.loc(constant), "defined here"));
+    }
+    shaped::verify_subscripts(ir, op, buffer, subscripts)
+}
+
+/// A hint that an element will soon be read. It has no meaning, so its indices may be out of range.
+#[op("tir.prefetch", writes, format = "$buffer[$indices]")]
+pub struct Prefetch {
+    #[operand(is = BUFFER)]
+    buffer: Value,
+    #[index]
+    indices: Vec<Expr>,
+}
+
+#[interface]
+impl Verify for Prefetch {
+    fn verify(&self, ir: &Body) -> Result<()> {
+        shaped::verify_subscripts(ir, self.op(), self.buffer(ir), self.indices(ir).len())
+    }
+}
