@@ -326,6 +326,14 @@ impl OpName {
     /// The attribute under which an unregistered op keeps its `<{properties}>`.
     pub const PROPERTIES: &str = "<properties>";
 
+    /// The attribute under which the outermost op keeps its file's `{-# metadata #-}`.
+    pub const FILE_METADATA: &str = "<metadata>";
+
+    /// Whether this attribute name stands for other syntax, and so never appears in a dictionary.
+    pub fn is_reserved(attr: &str) -> bool {
+        attr == OpName::PROPERTIES || attr == OpName::FILE_METADATA
+    }
+
     pub(crate) fn operand_groups(self) -> &'static [Arity] {
         &self.0.operand_groups
     }

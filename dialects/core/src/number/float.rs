@@ -3,6 +3,7 @@
 use super::Int;
 use half::{bf16, f16};
 use num_traits::ToPrimitive;
+use std::cmp::Ordering;
 
 /// An IEEE float format that Terrace computes with.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -74,6 +75,23 @@ impl FloatKind {
         }
     }
 
+    /// The bits of the value nearest to a decimal such as `-1.5e3`, rounded once.
+    pub fn encode_decimal(self, text: &str) -> Option<u64> {
+        let value: f64 = text.parse().ok()?;
+        let [inward, outward] = [value.abs().next_down(), value.abs().next_up()].map(|v| v.copysign(value));
+        if self == FloatKind::F64 || value == 0.0 || self.encode(inward) == self.encode(outward) {
+            return Some(self.encode(value));
+        }
+        // Reading as f64 may have rounded onto a tie of this format; the digits say from which side.
+        let exact = format!("{value:.200e}");
+        let is_odd = value.to_bits() & 1 == 1;
+        Some(self.encode(match significant_digits(text)?.cmp(&significant_digits(&exact)?) {
+            Ordering::Less if !is_odd => inward,
+            Ordering::Greater if !is_odd => outward,
+            _ => value,
+        }))
+    }
+
     /// The bits of the value nearest to an integer, rounded once.
     pub fn encode_int(self, int: &Int) -> u64 {
         let big = int.to_big();
@@ -104,6 +122,16 @@ impl FloatKind {
     }
 }
 
+/// The exponent and digits of a decimal other than zero, which order as its magnitude does.
+fn significant_digits(text: &str) -> Option<(i64, String)> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = format!("{whole}{fraction}");
+    let digits = digits.trim_start_matches(['-', '0']);
+    let exponent = exponent.parse::<i64>().ok()? + digits.len() as i64 - fraction.len() as i64;
+    Some((exponent, digits.trim_end_matches('0').to_string()))
+}
+
 /// Rounds to odd, after which rounding to a 16-bit format equals rounding there directly.
 fn narrow_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
@@ -128,6 +156,15 @@ mod tests {
         let rounded = FloatKind::F32.decode(FloatKind::F32.encode_int(&just_above_tie));
         assert_eq!(rounded, ((1i64 << 60) + (1 << 37)) as f64);
         assert_eq!(FloatKind::F64.encode_int(&Int::power_of_two(2000)), f64::INFINITY.to_bits());
+    }
+
+    #[test]
+    fn decimals_round_once() {
+        let half = |text| FloatKind::F16.decode(FloatKind::F16.encode_decimal(text).unwrap());
+        assert_eq!(half("2049.0"), 2048.0);
+        assert_eq!(half("2049.00000000000000000001"), 2050.0);
+        assert_eq!(half("-0.205099999999999999999999e4"), -2050.0);
+        assert_eq!(FloatKind::F32.encode_decimal("7.038531e-26"), Some(7.038531e-26f32.to_bits().into()));
     }
 
     proptest::proptest! {

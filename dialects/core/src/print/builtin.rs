@@ -131,7 +131,10 @@ fn write_float(bits: u64, kind: FloatKind, out: &mut String) {
         _ = write!(out, "0x{bits:0digits$X}", digits = kind.width() as usize / 4);
         return;
     }
-    let is_exact = |text: &String| text.parse().is_ok_and(|read| kind.encode(read) == bits);
+    // Upstream reads a decimal as f64 and then narrows it, so the text has to survive that too.
+    let is_exact = |text: &String| {
+        text.parse().is_ok_and(|read| kind.encode(read) == bits) && kind.encode_decimal(text) == Some(bits)
+    };
     let text =
         (6..17).map(|decimals| format!("{value:.decimals$e}")).find(is_exact).expect("17 digits are enough");
     let (mantissa, exponent) = text.split_once('e').expect("written with an exponent");

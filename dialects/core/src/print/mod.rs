@@ -8,7 +8,7 @@ pub(crate) use builtin::{write_attr, write_list, write_string, write_symbol, wri
 
 use crate::index::{Spelling, write_cond, write_expr};
 use crate::syntax::Parameter;
-use crate::{Block, Body, Cond, Expr, Loc, Name, Op, OpName, Region, Type, Value};
+use crate::{Attr, Block, Body, Cond, Expr, Loc, Name, Op, OpName, Region, Type, Value};
 use builtin::{write_dict, write_signature};
 use names::Names;
 use rayon::prelude::*;
@@ -25,7 +25,11 @@ pub struct PrintOptions {
 
 /// The text of a body, ending in a newline.
 pub fn print(ir: &Body, options: PrintOptions) -> String {
-    Printer::render(ir, options, 0) + "\n"
+    let text = Printer::render(ir, options, 0) + "\n";
+    match ir.attr(ir.root(), OpName::FILE_METADATA).and_then(Attr::as_str) {
+        Some(metadata) => text + "\n" + metadata + "\n",
+        None => text,
+    }
 }
 
 /// Writes the text of ops. Its methods chain.
@@ -135,7 +139,7 @@ impl<'a> Printer<'a> {
     pub fn undeclared_attrs(&mut self, op: Op, prefix: &str) {
         let name = self.ir.name(op);
         self.attrs_printed = Some(op);
-        self.attrs_where(op, [prefix, ""], |key| !name.declares(&key) && key != OpName::PROPERTIES);
+        self.attrs_where(op, [prefix, ""], |key| !name.declares(&key) && !OpName::is_reserved(&key));
     }
 
     fn attrs_where(&mut self, op: Op, [prefix, suffix]: [&str; 2], keep: impl Fn(Name) -> bool) {

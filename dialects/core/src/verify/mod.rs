@@ -8,7 +8,7 @@ use crate::{
 };
 use rayon::prelude::*;
 
-/// How deep regions, brackets, types and attributes may nest.
+/// How deep regions may nest.
 pub const MAX_NESTING: usize = 2048;
 
 /// Checks a body and those inside it, and reports at most one fault for each op, in the order of
