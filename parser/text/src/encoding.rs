@@ -1,0 +1,44 @@
+//! From the bytes of a file to a text.
+
+use crate::limits::MAX_FILE_BYTES;
+use terrace_ir::{Loc, Result, Source, bail, ensure};
+
+/// Registers the bytes of a file as a source, or says why they are not text.
+pub fn decode_source(name: &str, bytes: &[u8]) -> Result<Source> {
+    check_size(name, bytes.len())?;
+    let at_start = || Loc::new(Source::new(name, ""), 0..0);
+    if let [0xFF, 0xFE, ..]
+    | [0xFE, 0xFF, ..]
+    | [1..=0x7F, 0, 1..=0x7F, 0, ..]
+    | [0, 1..=0x7F, 0, 1..=0x7F, ..] = bytes
+    {
+        bail!(
+            at_start(),
+            "expected UTF-8 text, found UTF-16, which PowerShell's `>` and some editors write; \
+             save the file as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`"
+        );
+    }
+    ensure!(
+        !bytes.starts_with(b"ML\xEFR"),
+        at_start(),
+        "expected text, found MLIR bytecode; `mlir-opt --mlir-print-op-generic` turns it into text"
+    );
+    match std::str::from_utf8(bytes) {
+        Ok(text) => Ok(Source::new(name, text)),
+        Err(error) => {
+            let at = error.valid_up_to();
+            let shown = Source::new(name, String::from_utf8_lossy(&bytes[..=at]));
+            let loc = Loc::new(shown, at..at + char::REPLACEMENT_CHARACTER.len_utf8());
+            bail!(loc, "expected UTF-8 text, found the byte 0x{:02X}; save the file as UTF-8", bytes[at])
+        }
+    }
+}
+
+pub fn check_size(name: &str, bytes: usize) -> Result<()> {
+    ensure!(
+        bytes <= MAX_FILE_BYTES,
+        Loc::UNKNOWN,
+        "{name} has {bytes} bytes, past the limit of {MAX_FILE_BYTES}"
+    );
+    Ok(())
+}
