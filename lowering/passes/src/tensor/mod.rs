@@ -1,0 +1,82 @@
+//! `--te-to-tir`: from tensor values to buffers, loops and blocks.
+
+mod nest;
+mod results;
+mod stage;
+
+use results::Signatures;
+use terrace_dialects::builtin::UnrealizedCast;
+use terrace_dialects::te::{self, TensorType};
+use terrace_dialects::tir::{self, BufferType};
+use terrace_dialects::{Shaped, arith};
+use terrace_ir::{Body, Op, Result, Type};
+use terrace_rewrite::{Conversion, ConversionRewriter, Legality, TypeConverter, for_each_function, pass};
+
+pass! {
+    /// Gives each `te` stage a buffer, a nest of serial loops and a `tir.block`.
+    ///
+    /// Tensor results, and the scalar results of public functions, become trailing buffer
+    /// parameters marked `tir.result`.
+    pub static TE_TO_TIR = Module("te-to-tir", |module, _| te_to_tir(module));
+}
+
+/// Does the work of `--te-to-tir`. A module that is already in `tir` is left as it is.
+pub fn te_to_tir(module: &mut Body) -> Result<()> {
+    let signatures = Signatures::of(module);
+    for_each_function(module, |function| {
+        nest::give_stages_distinct_names(function);
+        Ok(())
+    })?;
+    let legality = Legality::all()
+        .forbid_dialect("te")
+        .allow_if(|ir, select: arith::Select| !touches_tensor(ir, select.op()))
+        .allow_if(|ir, cast: UnrealizedCast| !touches_tensor(ir, cast.op()));
+    Conversion::new(legality)
+        .types(TypeConverter::new().rule(|ty| Some(vec![buffer_for(ty)?])))
+        .functions()
+        .with(stage::lower_compute)
+        .with(stage::lower_scan)
+        .with(stage::lower_select)
+        .with(lower_read)
+        .with(lower_constant)
+        .with(lower_call)
+        .apply(module)?;
+    signatures.pass_results_as_parameters(module);
+    Ok(())
+}
+
+fn buffer_for(tensor: Type) -> Option<Type> {
+    let TensorType { shape, element } = TensorType::of(tensor)?;
+    Some(BufferType::from(Shaped { shape, element }).into())
+}
+
+fn touches_tensor(ir: &Body, op: Op) -> bool {
+    ir.operands(op).iter().chain(ir.results(op)).any(|&value| TensorType::is(ir.ty(value)))
+}
+
+fn lower_read(read: te::Read, rw: &mut ConversionRewriter<'_>) -> Result<()> {
+    let (tensor, indices, guard, otherwise) =
+        (read.tensor(rw), read.indices(rw), read.guard(rw), read.otherwise(rw));
+    let buffer = rw.converted(tensor);
+    let element = tir::Load::emit(rw, buffer, &indices, &guard, otherwise);
+    rw.replace(read, &[element]);
+    Ok(())
+}
+
+fn lower_constant(constant: te::Constant, rw: &mut ConversionRewriter<'_>) -> Result<()> {
+    let data = constant.data(rw);
+    let buffer = tir::Constant::emit(rw, data);
+    rw.replace(constant, &[buffer]);
+    Ok(())
+}
+
+/// The call returns buffers until the results of all functions become parameters.
+fn lower_call(call: te::Call, rw: &mut ConversionRewriter<'_>) -> Result<()> {
+    let (callee, arguments) = (call.callee(rw), rw.converted_operands(call));
+    let types = rw.converter().convert_all(&rw.types(call.results(rw)));
+    let (lowered, attrs) = (tir::Call::build(rw, callee, &arguments, &types), rw.attrs(call.op()));
+    rw.set_attrs(lowered.op(), attrs);
+    let results = lowered.results(rw).to_vec();
+    rw.replace(call, &results);
+    Ok(())
+}
