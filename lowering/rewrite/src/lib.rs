@@ -9,7 +9,7 @@ mod pattern;
 pub use bodies::{for_each_function, is_function, map_bodies};
 pub use conversion::{Conversion, ConversionRewriter, Legality, TypeConverter, reconcile_casts};
 pub use pass::{Anchor, Instrument, Pass, PassContext, PassManager, PassOption, Pipeline, Step};
-pub use pattern::{Materialize, Patterns, Rewriter, Root, fold, rewrite_greedily};
+pub use pattern::{Materialize, Patterns, Rewriter, Root, fold, is_removable, rewrite_greedily};
 
 /// What the declaration macros expand to. Not for direct use.
 #[doc(hidden)]

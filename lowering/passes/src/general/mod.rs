@@ -1,5 +1,13 @@
 //! Passes that work at every level of the IR.
 
 mod canonicalize;
+mod cse;
+mod inline;
+mod reconcile;
+mod symbol_dce;
 
 pub use canonicalize::CANONICALIZE;
+pub use cse::{CSE, eliminate_common_subexpressions};
+pub use inline::INLINE;
+pub use reconcile::RECONCILE_CASTS;
+pub use symbol_dce::SYMBOL_DCE;

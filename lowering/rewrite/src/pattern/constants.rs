@@ -33,8 +33,7 @@ pub fn fold(ir: &Body, op: Op) -> Option<SmallVec<[Folded; 1]>> {
         });
     }
     let folded = ir.interface::<dyn Fold>(op)?.fold(ir)?;
-    // In a graph region an op can be its own operand.
-    (results.len() == 1 && folded != Folded::Value(results[0])).then(|| smallvec![folded])
+    (results.len() == 1).then(|| smallvec![folded])
 }
 
 fn evaluate(ir: &Body, op: Op) -> Option<Datum> {

@@ -6,7 +6,7 @@ use super::{Patterns, Rewriter};
 use itertools::{Either, Itertools};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
-use terrace_ir::{Body, Change, Folded, Op, OpState, Result, Traits, Value, error};
+use terrace_ir::{Block, Body, Change, Folded, Op, OpState, Result, Set, Traits, Value, error};
 
 /// Patterns may fire this often for each op of the input, and `SPARE_REWRITES` times more.
 const REWRITES_PER_OP: usize = 32;
@@ -22,11 +22,25 @@ pub fn rewrite_greedily(ir: &mut Body, patterns: &Patterns<'_>) -> Result<()> {
     worklist.urgent.reverse();
     worklist.urgent.iter().for_each(|op| worklist.marks[op.index()] = Mark::Urgent);
     let budget = worklist.urgent.len() * REWRITES_PER_OP + SPARE_REWRITES;
+    let cyclic = worklist.urgent.iter().filter_map(|&op| block_with_forward_use(ir, op)).collect();
     let (pool, changes, blamed) = Default::default();
     let was_logging = ir.log_changes(true);
-    let outcome = Driver { patterns, worklist, pool, changes, budget, blamed }.run(ir);
+    let outcome = Driver { patterns, worklist, cyclic, pool, changes, budget, blamed }.run(ir);
     ir.log_changes(was_logging);
     outcome
+}
+
+/// Whether a clean-up may erase the op: it is dead, and neither is nor holds a sealed op, which
+/// others may refer to by name.
+pub fn is_removable(ir: &Body, op: Op) -> bool {
+    ir.is_dead(op) && !ir.pre_order(op).any(|inner| ir.has(inner, Traits::SEALED))
+}
+
+/// The op's block, if the op uses a value that is defined later in it, as a graph region allows.
+fn block_with_forward_use(ir: &Body, op: Op) -> Option<Block> {
+    let block = ir.block_of(op);
+    let is_later = |definer: Op| ir.block_of(definer) == block && !ir.is_before(definer, op);
+    block.filter(|_| ir.operands(op).iter().filter_map(|&value| ir.defining_op(value)).any(is_later))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,6 +86,8 @@ impl Worklist {
 struct Driver<'a> {
     patterns: &'a Patterns<'a>,
     worklist: Worklist,
+    /// Blocks whose ops may define each other in a circle, which patterns would follow for ever.
+    cyclic: Set<Block>,
     pool: Pool,
     changes: Vec<Change>,
     budget: usize,
@@ -82,11 +98,11 @@ impl Driver<'_> {
     fn run(mut self, ir: &mut Body) -> Result<()> {
         while let Some(op) = self.worklist.pop() {
             let Some(parent) = ir.parent(op).filter(|_| !ir.is_erased(op)) else { continue };
-            if ir.is_dead(op) {
+            if is_removable(ir, op) {
                 ir.erase(op);
             } else if ir.has(op, Traits::CONSTANT) {
                 self.pool.adopt(ir, op);
-            } else if self.replace_by_fold(ir, op).is_none() {
+            } else if !self.is_cyclic(ir, op) && self.replace_by_fold(ir, op).is_none() {
                 self.apply_patterns(ir, op)?;
             }
             ir.take_changes(&mut self.changes);
@@ -96,6 +112,10 @@ impl Driver<'_> {
             }
         }
         Ok(())
+    }
+
+    fn is_cyclic(&self, ir: &Body, op: Op) -> bool {
+        ir.block_of(op).is_some_and(|block| self.cyclic.contains(&block))
     }
 
     fn replace_by_fold(&mut self, ir: &mut Body, op: Op) -> Option<()> {

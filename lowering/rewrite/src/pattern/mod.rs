@@ -4,7 +4,7 @@ mod constants;
 mod greedy;
 
 pub use constants::{Materialize, fold};
-pub use greedy::rewrite_greedily;
+pub use greedy::{is_removable, rewrite_greedily};
 
 use std::sync::LazyLock;
 use terrace_ir::{Builder, Map, Op, OpName, TypedOp};

@@ -1,0 +1,96 @@
+//! Branches, loops and storage. A loop or branch that writes nothing is dead, and needs no pattern.
+
+use super::indices::undecided;
+use super::{holds_block, integer, is_integer, require};
+use terrace_dialects::tir::{self, Alloc, Assert, For, If, Prefetch, Scatter, Store, VStore, View, While};
+use terrace_ir::{Block, Op, Place};
+use terrace_rewrite::{Rewriter, canonicalization};
+
+canonicalization!(
+    settle_branch,
+    drop_empty_else,
+    zero_trip_loop,
+    never_entered,
+    true_assertion,
+    unread_buffer
+);
+
+/// A branch drops the tests that are true, and becomes one of its regions once all are decided.
+fn settle_branch(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (condition, guard) = (op.condition(rw), op.guard(rw));
+    let truth = condition.map_or(Some(true), |condition| Some(!integer(rw, condition)?.is_zero()));
+    let left = undecided(&guard).filter(|_| truth != Some(false));
+    let unknown = condition.filter(|_| truth.is_none());
+    let is_decided = left.as_ref().is_none_or(|left| left.is_empty() && unknown.is_none());
+    require(is_decided || unknown != condition || left.as_ref() != Some(&guard))?;
+    require(!holds_block(rw, op))?;
+    match left {
+        None => become_block(rw, *op, op.otherwise(rw)),
+        Some(_) if is_decided => become_block(rw, *op, Some(op.then(rw))),
+        Some(left) => {
+            op.set_condition(rw, unknown);
+            op.set_guard(rw, &left);
+        }
+    }
+    Some(())
+}
+
+fn become_block(rw: &mut Rewriter<'_>, op: Op, block: Option<Block>) {
+    let exit = block.and_then(|block| rw.cast::<tir::Yield>(rw.last_op(block)?));
+    let results = exit.map_or(Vec::new(), |exit| exit.values(rw).to_vec());
+    exit.into_iter().for_each(|exit| rw.erase(exit));
+    block.into_iter().for_each(|block| rw.move_ops(block, Place::Before(op)));
+    rw.replace_op(op, &results);
+}
+
+/// `else {}` goes.
+fn drop_empty_else(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
+    require(rw.first_op(op.otherwise(rw)?).is_none())?;
+    let region = rw.regions(*op)[1];
+    rw.take_blocks(region);
+    Some(())
+}
+
+/// A loop whose range is empty goes.
+fn zero_trip_loop(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (lower, upper) = (op.lower(rw), op.upper(rw));
+    let is_empty = upper.checked_add(&-lower)?.as_constant()? <= 0;
+    require(is_empty && !holds_block(rw, op))?;
+    rw.erase(op);
+    Some(())
+}
+
+/// A `tir.while` whose test is false runs only that test, once.
+fn never_entered(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
+    let test = op.test(rw);
+    let exit = rw.last_op(test)?;
+    require(is_integer(rw, rw.operands(exit)[0], 0) && !holds_block(rw, op))?;
+    rw.erase(exit);
+    become_block(rw, *op, Some(test));
+    Some(())
+}
+
+/// An assertion of `true` goes.
+fn true_assertion(op: Assert, rw: &mut Rewriter<'_>) -> Option<()> {
+    require(is_integer(rw, op.condition(rw), -1))?;
+    rw.erase(op);
+    Some(())
+}
+
+/// The writes to an allocation that nothing reads go, which leaves it dead.
+fn unread_buffer(op: Alloc, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (mut buffers, mut writes) = (vec![op.buffer(rw)], Vec::new());
+    while let Some(buffer) = buffers.pop() {
+        for user in rw.uses(buffer).map(|at| at.op) {
+            if let Some(view) = rw.cast::<View>(user) {
+                buffers.push(view.buffer(rw));
+                continue;
+            }
+            let stores = rw.is::<Store>(user) || rw.is::<VStore>(user) || rw.is::<Scatter>(user);
+            require((stores || rw.is::<Prefetch>(user)) && rw.enclosing::<tir::Block>(user).is_none())?;
+            writes.push(user);
+        }
+    }
+    writes.into_iter().for_each(|write| rw.erase(write));
+    Some(())
+}
