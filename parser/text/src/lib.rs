@@ -11,6 +11,7 @@ mod read;
 mod syntax;
 
 pub use encoding::decode_source;
+pub use limits::MAX_FILE_BYTES;
 
 use std::ops::Range;
 use terrace_ir::{Body, Diagnostic, Source};

@@ -1,0 +1,17 @@
+//! The opt tool as a library, and what every command shares: reading a program, drawing
+//! diagnostics, writing output and choosing the exit code.
+
+mod failure;
+mod input;
+mod opt;
+mod output;
+mod report;
+
+pub use failure::{Failure, run_command};
+pub use input::{load, parse_checked, read_source};
+pub use opt::opt_main;
+pub use output::{replace_file, write_output};
+pub use report::report;
+
+// Naming a crate links it, which registers its ops and passes.
+use {terrace_dialects as _, terrace_passes as _};

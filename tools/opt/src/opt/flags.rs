@@ -1,0 +1,151 @@
+//! The command line of an opt tool.
+
+use crate::Failure;
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use terrace_ir::{PrintOptions, Result};
+use terrace_rewrite::{Pass, Pipeline, Step};
+use terrace_target::Target;
+
+const PASSES: &str = "Passes, run in the order given";
+
+/// Reads IR, checks it, runs passes on it, and prints it.
+#[derive(Parser)]
+#[command(version, args_override_self = true)]
+pub(super) struct Flags {
+    /// The input, or - for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+
+    /// Write here rather than to standard output
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+
+    /// The target that passes work for, such as llvm or llvm:cortex-a76
+    #[arg(long, value_name = "T")]
+    pub target: Option<Target>,
+
+    /// Treat the parts between `// -----` lines as separate inputs
+    #[arg(long)]
+    pub split_input_file: bool,
+
+    /// Succeed exactly if the diagnostics are those that `expected-*` comments announce
+    #[arg(long)]
+    pub verify_diagnostics: bool,
+
+    /// Accept ops, types and attributes of unknown dialects
+    #[arg(long)]
+    pub allow_unregistered_dialect: bool,
+
+    /// Verify the IR after each pass
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value = "true")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    pub verify_each: bool,
+
+    /// Print the passes, as a pipeline, on standard error
+    #[arg(long)]
+    pub dump_pass_pipeline: bool,
+
+    /// Print every op in the generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+
+    /// Print locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+
+    /// Print the IR on standard error before each pass
+    #[arg(long)]
+    pub mlir_print_ir_before_all: bool,
+
+    /// Print the IR on standard error after each pass
+    #[arg(long)]
+    pub mlir_print_ir_after_all: bool,
+
+    /// Print the time of each step on standard error
+    #[arg(long)]
+    pub mlir_timing: bool,
+
+    /// Use one thread
+    #[arg(long)]
+    pub mlir_disable_threading: bool,
+
+    /// Run a pipeline, such as 'builtin.module(func.func(cse),symbol-dce)'
+    #[arg(long, value_name = "PIPELINE", help_heading = PASSES)]
+    pass_pipeline: Vec<String>,
+}
+
+impl Flags {
+    /// Reads the process's arguments. `--help`, `--version` and unknown flags end the process.
+    pub fn read() -> Result<(Flags, Pipeline), Failure> {
+        let arguments: Vec<_> = std::env::args_os().collect();
+        let program = arguments.first().and_then(|path| Path::new(path).file_stem());
+        let program = program.map_or("opt".into(), |name| name.to_string_lossy().into_owned());
+        let command = Flags::command().after_help(examples(&program)).name(program);
+        let command = command.args(Pass::all().into_iter().map(pass_flag));
+        let arguments: Vec<_> = arguments.into_iter().map(|argument| respell(argument, &command)).collect();
+        let matches = command.get_matches_from(arguments);
+        let flags = Flags::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let pipeline = flags.pipeline(&matches).map_err(Failure::Usage)?;
+        Ok((flags, pipeline))
+    }
+
+    pub fn print_options(&self) -> PrintOptions {
+        PrintOptions { generic: self.mlir_print_op_generic, locations: self.mlir_print_debuginfo }
+    }
+
+    fn pipeline(&self, matches: &ArgMatches) -> Result<Pipeline> {
+        let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
+        let texts = self.pass_pipeline.iter().map(|text| Pipeline::parse(text));
+        let mut parts: Vec<_> = positions("pass_pipeline").zip(texts).collect();
+        for pass in Pass::all() {
+            let options = matches.get_many::<String>(pass.name).into_iter().flatten();
+            let steps = options.map(|options| Ok(Pipeline::new().then(Step::with_options(pass, options)?)));
+            parts.extend(positions(pass.name).zip(steps));
+        }
+        parts.sort_by_key(|&(position, _)| position);
+        parts.into_iter().try_fold(Pipeline::new(), |all, (_, part)| Ok(all.chain(part?)))
+    }
+}
+
+fn pass_flag(pass: &'static Pass) -> Arg {
+    let unwrapped = |doc: &str| doc.split_whitespace().collect::<Vec<_>>().join(" ");
+    let summary = unwrapped(pass.doc.split("\n\n").next().unwrap_or_default());
+    let mut details = pass.doc.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+    for option in pass.options {
+        details += &format!("\n  {}={}: {}", option.name, option.default, unwrapped(option.doc));
+    }
+    Arg::new(pass.name)
+        .long(pass.name)
+        .help(summary)
+        .long_help(details)
+        .help_heading(PASSES)
+        .value_name("OPTIONS")
+        .action(ArgAction::Append)
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value("")
+}
+
+/// Turns `--pass{a=1}` into `--pass={a=1}`, and `-flag`, which `mlir-opt` accepts, into `--flag`.
+fn respell(argument: OsString, command: &Command) -> OsString {
+    let Some(text) = argument.to_str().and_then(|text| text.strip_prefix('-')) else { return argument };
+    let text = text.strip_prefix('-').unwrap_or(text);
+    let (name, rest) = text.split_at(text.find(['=', '{']).unwrap_or(text.len()));
+    if command.get_arguments().all(|flag| flag.get_long() != Some(name)) {
+        return argument;
+    }
+    format!("--{name}{}{rest}", if rest.starts_with('{') { "=" } else { "" }).into()
+}
+
+fn examples(program: &str) -> String {
+    format!(
+        "Examples:
+  {program} in.mlir --canonicalize --cse -o out.mlir
+  {program} in.mlir --pass-pipeline='builtin.module(inline,func.func(cse),symbol-dce)'
+  {program} in.mlir --inline='max-ops=500' --mlir-print-ir-after-all
+  {program} errors.mlir --split-input-file --verify-diagnostics"
+    )
+}

@@ -1,0 +1,105 @@
+//! The opt tool: IR in, passes, IR out.
+
+mod expectations;
+mod flags;
+mod instruments;
+
+use crate::input::parse_part;
+use crate::{Failure, read_source, report, run_command, write_output};
+use flags::Flags;
+use instruments::{IrDump, Timing};
+use std::ops::Range;
+use std::process::ExitCode;
+use terrace_ir::{Diagnostic, Loc, Severity, Source, error, print};
+use terrace_parser::ParseOptions;
+use terrace_rewrite::{PassManager, Pipeline};
+
+const SPLIT_MARKER: &str = "// -----";
+
+/// The whole `main` of an opt tool. It offers every op and pass that the program links.
+pub fn opt_main() -> ExitCode {
+    run_command(|| {
+        let (flags, pipeline) = Flags::read()?;
+        if flags.mlir_disable_threading {
+            let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+            one_thread.build_global().map_err(|e| error!(Loc::UNKNOWN, "cannot disable threading: {e}"))?;
+        }
+        if flags.dump_pass_pipeline {
+            instruments::log(&format!("{pipeline}\n"));
+        }
+        let mut tool = Tool { flags: &flags, pipeline, timing: Timing::default() };
+        let outcome = tool.run();
+        if flags.mlir_timing {
+            instruments::log(&tool.timing.table());
+        }
+        outcome
+    })
+}
+
+struct Tool<'a> {
+    flags: &'a Flags,
+    pipeline: Pipeline,
+    timing: Timing,
+}
+
+impl Tool<'_> {
+    fn run(&mut self) -> Result<(), Failure> {
+        let flags = self.flags;
+        let source = self.timing.measure("read", || read_source(&flags.file))?;
+        let (mut outputs, mut reported) = (Vec::new(), Vec::new());
+        let (text, whole) = (source.text(), 0..source.text().len());
+        for part in if flags.split_input_file { split(&text) } else { vec![whole] } {
+            let (output, diagnostics) =
+                self.transform(source, part.clone()).unwrap_or_else(|errors| (String::new(), errors));
+            outputs.push(output);
+            reported.extend(if flags.verify_diagnostics {
+                expectations::check(source, part, &diagnostics)
+            } else {
+                diagnostics
+            });
+        }
+        if reported.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
+            return Err(reported.into());
+        }
+        report(&reported);
+        let output = outputs.into_iter().reduce(|all, next| all + SPLIT_MARKER + "\n" + &next);
+        self.timing
+            .measure("write", || write_output(flags.output.as_deref(), output.unwrap_or_default().as_bytes()))
+    }
+
+    /// The printed result, with warnings and remarks.
+    fn transform(
+        &mut self,
+        source: Source,
+        part: Range<usize>,
+    ) -> Result<(String, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let flags = self.flags;
+        let options = ParseOptions { allow_unregistered: flags.allow_unregistered_dialect };
+        let mut module = self.timing.measure("parse and check", || parse_part(source, part, options))?;
+        let diagnostics = PassManager::new(flags.target.as_ref())
+            .verify_each(flags.verify_each)
+            .instrument(&mut IrDump(flags))
+            .instrument(&mut self.timing)
+            .run(&self.pipeline, &mut module)?;
+        let text = self.timing.measure("print", || print(&module, flags.print_options()));
+        if !flags.split_input_file {
+            // The process is about to end, which frees it faster.
+            std::mem::forget(module);
+        }
+        Ok((text, diagnostics))
+    }
+}
+
+/// The parts between markers.
+fn split(text: &str) -> Vec<Range<usize>> {
+    let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
+    for line in text.split_inclusive('\n') {
+        if line.trim() == SPLIT_MARKER {
+            parts.push(start..end);
+            start = end + line.len();
+        }
+        end += line.len();
+    }
+    parts.push(start..end);
+    parts
+}
