@@ -1,0 +1,3 @@
+//! Properties of passes that lit tests cannot state.
+
+mod general;
