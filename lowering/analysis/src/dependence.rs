@@ -1,0 +1,137 @@
+//! The one dependence query: may two accesses touch the same element, in instances that are
+//! related in a given way?
+
+use crate::{Access, Facts, accesses, own_nest, resolve, solver};
+use terrace_dialects::tir;
+use terrace_ir::{Body, Cond, Diagnostic, Expr, Loc, Op, Value};
+
+/// Two accesses to one storage, of which at least one writes, with the conditions under which an
+/// instance of each touches the same element.
+pub struct Conflict<'a> {
+    ir: &'a Body,
+    /// The one whose instance is written with the plain variables.
+    pub first: &'a Access,
+    /// The one whose instance is written with [`Conflict::in_second`].
+    pub second: &'a Access,
+    scope: Op,
+    conds: Vec<Cond>,
+}
+
+/// The conflicts between each of `firsts` and each of `seconds`. Both instances lie in one
+/// execution of `scope`: they share the values defined outside it.
+pub fn conflicts<'a>(
+    ir: &'a Body,
+    firsts: &'a [Access],
+    seconds: &'a [Access],
+    scope: Op,
+) -> impl Iterator<Item = Conflict<'a>> {
+    itertools::iproduct!(firsts, seconds)
+        .filter(|(first, second)| (first.writes || second.writes) && first.storage(ir) == second.storage(ir))
+        .map(move |(first, second)| Conflict::new(ir, first, second, scope))
+}
+
+/// An error, at `loc`, if one iteration of the loop may write what another reads or writes.
+pub fn carried_conflict(ir: &Body, each: tir::For, loc: Loc, message: &str) -> Option<Diagnostic> {
+    let (variable, mut all) = (Expr::from(each.variable(ir)), accesses(ir, each.op()));
+    all.retain(|access| access.storage(ir).is_none_or(|storage| !ir.is_defined_inside(storage, each.op())));
+    let mut found = conflicts(ir, &all, &all, each.op());
+    found
+        .find(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))]))
+        .map(|both| both.refuse(loc, message))
+}
+
+impl<'a> Conflict<'a> {
+    fn new(ir: &'a Body, first: &'a Access, second: &'a Access, scope: Op) -> Conflict<'a> {
+        let mut both = Conflict { ir, first, second, scope, conds: Vec::new() };
+        let mut conds = Facts::at(ir, first.op).with(&first.guard).conditions().to_vec();
+        for cond in Facts::at(ir, second.op).with(&second.guard).conditions() {
+            let cond = cond.map(|expr| both.in_second(expr));
+            if !conds.contains(&cond) {
+                conds.push(cond);
+            }
+        }
+        if let (Some(left), Some(right), true) =
+            (&first.indices, &second.indices, first.buffer == second.buffer)
+        {
+            for (axis, (left, right)) in left.iter().zip(right).enumerate() {
+                let (right, is_last) =
+                    (both.in_second(right), axis + 1 == first.indices.as_ref().map_or(0, Vec::len));
+                if is_last && first.lanes.max(second.lanes) > 1 {
+                    conds.extend([
+                        Cond::lt(left, &right + second.lanes),
+                        Cond::lt(&right, left + first.lanes),
+                    ]);
+                } else {
+                    conds.push(Cond::equal(left, right));
+                }
+            }
+        }
+        if let Some(block) = both.common_block().filter(|block| block.assume_independent(ir))
+            && ir.contains(own_nest(ir, block).0, scope)
+        {
+            let spatial = block.spatial(ir).into_iter().map(|binding| resolve(ir, &binding));
+            conds.extend(spatial.map(|binding| Cond::equal(both.in_second(&binding), binding)));
+        }
+        both.conds = conds;
+        both
+    }
+
+    /// The block that holds both accesses directly, if one does.
+    pub fn common_block(&self) -> Option<tir::Block> {
+        self.first.block(self.ir).filter(|&block| self.second.block(self.ir) == Some(block))
+    }
+
+    /// A resolved expression, as the second instance sees it.
+    pub fn in_second(&self, expr: &Expr) -> Expr {
+        let ir = self.ir;
+        // Storage is fresh each time it is made, so a conflict lies within one such time.
+        let made = self.first.storage(ir).and_then(|storage| ir.defined_by::<tir::Alloc>(storage));
+        let scope =
+            made.and_then(|alloc| ir.parent(alloc.op())).filter(|&holder| ir.contains(self.scope, holder));
+        let varies = |value: Value| match scope {
+            Some(holder) => {
+                ir.is_defined_inside(value, holder)
+                    && ir.defining_block(value) != made.and_then(|a| ir.block_of(a.op()))
+            }
+            None => ir.is_defined_inside(value, self.scope),
+        };
+        expr.substitute(|value| {
+            varies(value).then(|| Value::from_index(ir.value_capacity() + value.index()).into())
+        })
+    }
+
+    /// Whether instances that satisfy `relation` may touch the same element.
+    pub fn is_possible(&self, relation: &[Cond]) -> bool {
+        relation.iter().all(|cond| cond.as_constant() != Some(false))
+            && solver::is_possible(relation.iter().chain(&self.conds))
+    }
+
+    /// The conditions for the two instances to agree on all of `loops`.
+    pub fn same_iteration(&self, loops: &[tir::For]) -> Vec<Cond> {
+        let variables = loops.iter().map(|each| Expr::from(each.variable(self.ir)));
+        variables.map(|variable| Cond::equal(self.in_second(&variable), variable)).collect()
+    }
+
+    /// Each way in which the first instance can come in an earlier iteration of a nest of `loops`.
+    pub fn earlier_iteration(&self, loops: &[tir::For]) -> Vec<Vec<Cond>> {
+        let way = |depth: usize| {
+            let variable = Expr::from(loops[depth].variable(self.ir));
+            [self.same_iteration(&loops[..depth]), vec![Cond::lt(&variable, self.in_second(&variable))]]
+                .concat()
+        };
+        (0..loops.len()).map(way).collect()
+    }
+
+    /// An error that shows both accesses.
+    pub fn refuse(&self, loc: Loc, message: &str) -> Diagnostic {
+        let ir = self.ir;
+        let (first, second) = (self.first.describe(ir), self.second.describe(ir));
+        if self.first.op == self.second.op {
+            return Diagnostic::error(loc, message)
+                .with_note(ir.loc(self.first.op), format!("{first}, in both"));
+        }
+        Diagnostic::error(loc, message)
+            .with_note(ir.loc(self.first.op), first)
+            .with_note(ir.loc(self.second.op), second)
+    }
+}

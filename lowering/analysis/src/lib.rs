@@ -1,0 +1,21 @@
+//! What can be proved about indices, accesses and dependences. Every answer errs on the safe side:
+//! what is not proved is treated as possible.
+
+mod access;
+mod check;
+mod coverage;
+mod dependence;
+mod facts;
+mod footprint;
+mod reduction;
+mod simplify;
+mod solver;
+
+pub use access::{Access, accesses, resolve};
+pub use check::{check, check_block_claim, check_function, check_loop_claim};
+pub use coverage::{Coverage, coverage, exact_quotient};
+pub use dependence::{Conflict, carried_conflict, conflicts};
+pub use facts::{Facts, variable_range};
+pub use footprint::{Span, footprint, span_of};
+pub use reduction::{Update, own_nest, updates};
+pub use solver::Interval;
