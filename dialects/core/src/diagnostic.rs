@@ -32,7 +32,8 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 impl Diagnostic {
     /// A diagnostic of any severity.
     pub fn new(severity: Severity, loc: Loc, message: impl Into<String>) -> Diagnostic {
-        Diagnostic(Box::new(Contents { severity, loc, message: message.into(), notes: Vec::new() }))
+        let contents = Contents { severity, loc: Loc::UNKNOWN, message: message.into(), notes: Vec::new() };
+        Diagnostic(Box::new(contents)).or_at(loc)
     }
 
     /// A refusal.
@@ -52,6 +53,8 @@ impl Diagnostic {
     pub fn or_at(mut self, loc: Loc) -> Diagnostic {
         if self.0.loc == Loc::UNKNOWN {
             self.0.loc = loc;
+            let origin = loc.as_written().filter(|written| *written != "unknown" && loc.span().is_some());
+            self.0.notes.extend(origin.map(|origin| (Loc::UNKNOWN, format!("this comes from {origin}"))));
         }
         self
     }

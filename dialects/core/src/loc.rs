@@ -60,44 +60,50 @@ impl Source {
     }
 }
 
-/// Where something came from: nowhere known, a span of a [`Source`], or a written `loc(...)`.
+/// Where something came from: a span of a [`Source`], a written `loc(...)`, both, or neither.
+/// Messages point at the span, and printing keeps what was written.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Loc {
     source: u32,
     start: u32,
     end: u32,
+    /// A position in `WRITTEN`.
+    written: u32,
 }
 
-const WRITTEN_TAG: u32 = u32::MAX - 1;
+const ABSENT: u32 = u32::MAX;
 
 impl Loc {
     /// No known place.
-    pub const UNKNOWN: Loc = Loc { source: u32::MAX, start: 0, end: 0 };
+    pub const UNKNOWN: Loc = Loc { source: ABSENT, start: 0, end: 0, written: ABSENT };
 
     /// A range of bytes in a source.
     pub fn new(source: Source, range: Range<usize>) -> Loc {
-        Loc { source: source.0, start: range.start as u32, end: range.end as u32 }
+        Loc { source: source.0, start: range.start as u32, end: range.end as u32, written: ABSENT }
     }
 
     /// A location that the text spelled out. `inner` is what stands inside `loc(...)`, with
     /// aliases expanded.
     pub fn written(inner: &str) -> Loc {
-        if inner == "unknown" {
-            return Loc::UNKNOWN;
-        }
         let mut written = WRITTEN.write().expect(UNPOISONED);
         written.push(inner.into());
-        Loc { source: WRITTEN_TAG, start: written.len() as u32 - 1, end: 0 }
+        Loc { written: written.len() as u32 - 1, ..Loc::UNKNOWN }
     }
 
-    /// The source and bytes, if this is a span.
+    /// This written location, for something that stands at `place` in the text.
+    #[must_use]
+    pub fn placed_at(self, place: Loc) -> Loc {
+        Loc { written: self.written, ..place }
+    }
+
+    /// The source and bytes, if it has a span.
     pub fn span(self) -> Option<(Source, Range<usize>)> {
-        (self.source < WRITTEN_TAG).then_some((Source(self.source), self.start as usize..self.end as usize))
+        (self.source != ABSENT).then_some((Source(self.source), self.start as usize..self.end as usize))
     }
 
     /// What stands inside `loc(...)`, if this location was written out.
     pub fn as_written(self) -> Option<Name> {
-        (self.source == WRITTEN_TAG).then(|| WRITTEN.read().expect(UNPOISONED)[self.start as usize])
+        (self.written != ABSENT).then(|| WRITTEN.read().expect(UNPOISONED)[self.written as usize])
     }
 }
 

@@ -25,7 +25,7 @@ pub struct PrintOptions {
 
 /// The text of a body, ending in a newline.
 pub fn print(ir: &Body, options: PrintOptions) -> String {
-    let text = Printer::render(ir, options, 0) + "\n";
+    let text = Printer::render(ir, options, 0, None) + "\n";
     match ir.attr(ir.root(), OpName::FILE_METADATA).and_then(Attr::as_str) {
         Some(metadata) => text + "\n" + metadata + "\n",
         None => text,
@@ -36,7 +36,7 @@ pub fn print(ir: &Body, options: PrintOptions) -> String {
 pub struct Printer<'a> {
     ir: &'a Body,
     options: PrintOptions,
-    names: Names,
+    names: Names<'a>,
     indent: usize,
     /// The op whose undeclared attributes were printed last.
     attrs_printed: Option<Op>,
@@ -44,13 +44,11 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(ir: &'a Body, options: PrintOptions, indent: usize) -> Printer<'a> {
-        let names = Names::assign(ir, options.generic);
-        Printer { ir, options, names, indent, attrs_printed: None, out: String::new() }
-    }
-
-    fn render(ir: &Body, options: PrintOptions, indent: usize) -> String {
-        let mut printer = Printer::new(ir, options, indent);
+    fn render(ir: &Body, options: PrintOptions, indent: usize, outer: Option<&Names<'_>>) -> String {
+        // In the generic form upstream cannot tell that an op is isolated until it has read it, so it
+        // refuses a name that an enclosing body also has.
+        let names = Names::assign(ir, options.generic, outer.filter(|_| options.generic));
+        let mut printer = Printer { ir, options, names, indent, attrs_printed: None, out: String::new() };
         printer.op(ir.root());
         printer.out
     }
@@ -123,12 +121,14 @@ impl<'a> Printer<'a> {
     pub fn location(&mut self, loc: Loc) -> &mut Self {
         if self.options.locations {
             self.text(" loc(");
-            if let Some((source, range)) = loc.span() {
+            if let Some(written) = loc.as_written() {
+                self.text(&written);
+            } else if let Some((source, range)) = loc.span() {
                 let (line, column) = source.line_column(range.start);
                 write_string(source.name().as_bytes(), &mut self.out);
                 _ = write!(self.out, ":{line}:{column}");
             } else {
-                _ = write!(self.out, "{loc}");
+                self.text("unknown");
             }
             self.text(")");
         }
@@ -196,7 +196,7 @@ impl<'a> Printer<'a> {
             // A bounded run of functions at a time, so that their texts are not all held twice.
             let run = std::iter::from_fn(|| ops.next_if(|&op| ir.nested(op).is_some()));
             let bodies: Vec<_> = run.take(256).filter_map(|op| ir.nested(op)).collect();
-            let render = |body: &&Body| Printer::render(body, options, indent);
+            let render = |body: &&Body| Printer::render(body, options, indent, Some(&self.names));
             let texts: Vec<_> = match Body::worth_threads(&bodies) {
                 true => bodies.par_iter().map(render).collect(),
                 false => bodies.iter().map(render).collect(),

@@ -20,33 +20,46 @@ enum Label {
     Word(Name),
 }
 
-pub(super) struct Names(Vec<Option<Entry>>);
+pub(super) struct Names<'a> {
+    entries: Vec<Option<Entry>>,
+    /// The next number to give.
+    numbers: u32,
+    /// Every word given, if there are nested bodies that may have to avoid them.
+    words: Option<Set<Name>>,
+    outer: Option<&'a Names<'a>>,
+}
 
-struct Namer<'a> {
+struct Namer<'a, 'outer> {
     ir: &'a Body,
     ascii_only: bool,
-    names: Names,
+    names: Names<'outer>,
     taken: Set<Name>,
     /// `taken`, in the order of claiming, so that a region can release its own.
     scope: Vec<Name>,
     next_suffix: Map<Name, u32>,
-    numbers: u32,
     ranks: u32,
 }
 
-impl Names {
-    /// Upstream's lexer, which the generic form is for, reads ASCII only.
-    pub(super) fn assign(ir: &Body, ascii_only: bool) -> Names {
-        let names = Names(vec![None; ir.value_capacity()]);
+impl<'a> Names<'a> {
+    /// Upstream's lexer, which the generic form is for, reads ASCII only. The names of `outer` are avoided.
+    pub(super) fn assign(ir: &Body, ascii_only: bool, outer: Option<&'a Names<'a>>) -> Names<'a> {
+        let (entries, numbers) = (vec![None; ir.value_capacity()], outer.map_or(0, |outer| outer.numbers));
+        let names =
+            Names { entries, numbers, words: ir.nested_bodies().next().map(|_| Set::default()), outer };
         let (taken, scope, next_suffix) = Default::default();
-        let mut namer = Namer { ir, ascii_only, names, taken, scope, next_suffix, numbers: 0, ranks: 0 };
+        let mut namer = Namer { ir, ascii_only, names, taken, scope, next_suffix, ranks: 0 };
         namer.results(ir.root());
         ir.regions(ir.root()).iter().for_each(|&region| namer.region(region));
         namer.names
     }
 
     fn entry(&self, value: Value) -> Option<Entry> {
-        *self.0.get(value.index())?
+        *self.entries.get(value.index())?
+    }
+
+    fn is_outer(&self, word: Name) -> bool {
+        let mut outers = std::iter::successors(self.outer, |names| names.outer);
+        outers.any(|names| names.words.as_ref().is_some_and(|words| words.contains(&word)))
     }
 
     pub(super) fn write_results(&self, results: &[Value], out: &mut String) {
@@ -74,7 +87,7 @@ impl Label {
     }
 }
 
-impl Spelling for Names {
+impl Spelling for Names<'_> {
     fn rank(&self, value: Value) -> u32 {
         self.entry(value).map_or(0, |entry| entry.rank)
     }
@@ -88,7 +101,7 @@ impl Spelling for Names {
     }
 }
 
-impl Namer<'_> {
+impl Namer<'_, '_> {
     fn region(&mut self, region: Region) {
         let (ir, outer) = (self.ir, self.scope.len());
         let blocks = ir.blocks(region);
@@ -129,13 +142,13 @@ impl Namer<'_> {
         let label = match Self::wish(self.ir, values[0]) {
             Some(wish) => Label::Word(self.claim(self.legal(wish))),
             None => {
-                self.numbers += 1;
-                Label::Number(self.numbers - 1)
+                self.names.numbers += 1;
+                Label::Number(self.names.numbers - 1)
             }
         };
         for (member, value) in (0..).zip(values) {
             let member = (values.len() > 1).then_some(member);
-            self.names.0[value.index()] = Some(Entry { label, member, rank: self.ranks });
+            self.names.entries[value.index()] = Some(Entry { label, member, rank: self.ranks });
             self.ranks += 1;
         }
     }
@@ -154,12 +167,15 @@ impl Namer<'_> {
 
     fn claim(&mut self, wish: Name) -> Name {
         let mut name = wish;
-        while !self.taken.insert(name) {
+        while self.names.is_outer(name) || !self.taken.insert(name) {
             let suffix = self.next_suffix.entry(wish).or_default();
             name = format!("{wish}_{suffix}").into();
             *suffix += 1;
         }
         self.scope.push(name);
+        if let Some(words) = &mut self.names.words {
+            words.insert(name);
+        }
         name
     }
 }

@@ -6,11 +6,13 @@ use terrace_ir::syntax::{Parser, delimited};
 use terrace_ir::{AttrKind, Loc, Result, bail, ensure};
 
 impl Reader<'_, '_> {
-    pub fn written_location(&mut self) -> Result<Option<Loc>> {
+    /// Any `loc(...)` that is next, for what stands at `place`.
+    pub fn written_location(&mut self, place: Loc) -> Result<Option<Loc>> {
         let read = |reader: &mut Self| Ok(Loc::written(&reader.location_text()?));
-        (self.kind() == Kind::Location)
-            .then(|| self.memoized(|context| &mut context.locations, read))
-            .transpose()
+        if self.kind() != Kind::Location {
+            return Ok(None);
+        }
+        Ok(Some(self.memoized(|context| &mut context.locations, read)?.placed_at(place)))
     }
 
     /// What stands inside the `loc(...)` that is next.

@@ -132,9 +132,10 @@ fn final_errors(file: &File<'_>, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic>
     }
     errors.sort_by_key(Diagnostic::loc);
     errors.dedup();
-    if let Some(next) = errors.get(MAX_ERRORS).map(Diagnostic::loc) {
+    if errors.len() > MAX_ERRORS {
         errors.truncate(MAX_ERRORS);
-        errors.push(error!(next, "stopping here, at the limit of {MAX_ERRORS} errors"));
+        let note = format!("more errors follow, past the limit of {MAX_ERRORS}");
+        errors[MAX_ERRORS - 1] = errors[MAX_ERRORS - 1].clone().with_note(Loc::UNKNOWN, note);
     }
     errors
 }

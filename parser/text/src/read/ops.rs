@@ -110,7 +110,7 @@ impl<'a> Reader<'_, 'a> {
             bail!(loc, "expected the name `{name}` without escapes");
         }
         let state = if is_generic { self.generic_op(name)? } else { name.parse(self)? };
-        let written = self.written_location()?;
+        let written = self.written_location(loc)?;
         if !self.tokens.is_empty() {
             return Err(self.leftover(name));
         }
@@ -282,11 +282,12 @@ impl OpParser for Reader<'_, '_> {
 
     fn argument(&mut self, ty: Type) -> Result<Argument> {
         let token = self.require(Kind::Value, "a name such as `%x`")?;
+        self.last_argument = Some(self.loc_of(token));
         Ok(Argument { name: defined_name(self.context.file, token)?.into(), loc: self.loc_of(token), ty })
     }
 
     fn optional_location(&mut self) -> Result<Option<Loc>> {
-        self.written_location()
+        self.written_location(self.last_argument.unwrap_or(self.loc()))
     }
 
     fn region(&mut self, arguments: &[Argument]) -> Result<Region> {

@@ -28,12 +28,14 @@ pub struct Reader<'r, 'a> {
     pub variables: Variables,
     /// How many results the text names.
     pub result_count: usize,
+    /// Where the op last declared an argument, which a `loc(...)` after it describes.
+    pub last_argument: Option<Loc>,
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn new(context: &'r mut Context<'a>, tokens: &'r [Token], variables: Variables) -> Self {
         let end = tokens.last().map_or(0, |last| last.end);
-        Reader { context, tokens, end, variables, result_count: 0 }
+        Reader { context, tokens, end, variables, result_count: 0, last_argument: None }
     }
 
     pub fn kind(&self) -> Kind {

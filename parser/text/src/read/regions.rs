@@ -2,11 +2,10 @@
 
 use super::Context;
 use super::reader::{Reader, Variables};
-use super::scope::defined_name;
 use crate::syntax::{Form, Kind, Statement, Statements, Token};
 use rayon::prelude::*;
-use terrace_ir::syntax::{Argument, Parser};
-use terrace_ir::{Block, Body, Loc, Map, Place, Region, Result, bail, error, recurse};
+use terrace_ir::syntax::{Argument, OpParser, Parser};
+use terrace_ir::{Block, Body, Loc, Map, Place, Region, Result, Type, bail, error, recurse};
 
 /// Bytes of functions below which starting threads costs more than it saves.
 const WORTH_THREADS: u32 = 1 << 16;
@@ -59,7 +58,7 @@ impl<'a> Context<'a> {
         let outer_expansion = std::mem::take(&mut self.expansion);
         let block = arguments.map(|arguments| {
             let block = self.scope.ir.new_block(&[]);
-            arguments.iter().for_each(|&argument| self.add_argument(block, argument, start));
+            arguments.iter().for_each(|&argument| self.add_argument(block, argument));
             block
         });
         let mut filling =
@@ -74,11 +73,10 @@ impl<'a> Context<'a> {
         filling.region
     }
 
-    /// An argument with a written location has no place in the text, so errors point at `fallback`.
-    fn add_argument(&mut self, block: Block, Argument { name, loc, ty }: Argument, fallback: u32) {
+    fn add_argument(&mut self, block: Block, Argument { name, loc, ty }: Argument) {
         let value = self.scope.ir.add_argument(block, ty, loc);
         self.scope.ir.set_value_name(value, name);
-        let at = loc.span().map_or(fallback, |(_, range)| range.start as u32);
+        let at = loc.span().map_or(self.file.start, |(_, range)| range.start as u32);
         self.scope.define(name.as_str(), at, Some(value), 1, &mut self.errors);
     }
 
@@ -157,7 +155,7 @@ impl<'a> Context<'a> {
         });
         match arguments {
             Ok((block, arguments)) => {
-                arguments.into_iter().for_each(|(argument, at)| self.add_argument(block, argument, at));
+                arguments.into_iter().for_each(|argument| self.add_argument(block, argument));
             }
             Err(error) => {
                 self.report(error);
@@ -191,18 +189,15 @@ impl<'a> Context<'a> {
 }
 
 impl Reader<'_, '_> {
-    /// `(%a: i32, %b: f32 loc(...))`, each with the offset of its name.
-    fn block_arguments(&mut self) -> Result<Vec<(Argument, u32)>> {
+    /// `(%a: i32, %b: f32 loc(...))`
+    fn block_arguments(&mut self) -> Result<Vec<Argument>> {
         if self.take(Kind::OpenParen).is_none() {
             return Ok(Vec::new());
         }
         self.list_before(Kind::CloseParen, |reader| {
-            let token = reader.require(Kind::Value, "a value such as `%x`")?;
-            let name = defined_name(reader.context.file, token)?.into();
+            let Argument { name, loc, .. } = reader.argument(Type::none())?;
             reader.expect(":")?;
-            let ty = reader.ty()?;
-            let loc = reader.written_location()?.unwrap_or(reader.loc_of(token));
-            Ok((Argument { name, loc, ty }, token.start))
+            Ok(Argument { name, ty: reader.ty()?, loc: reader.optional_location()?.unwrap_or(loc) })
         })
     }
 }
