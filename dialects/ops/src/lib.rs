@@ -8,6 +8,7 @@ mod combiner;
 pub mod constraints;
 pub mod func;
 pub mod math;
+pub mod rt;
 pub mod sched;
 mod shaped;
 pub mod te;

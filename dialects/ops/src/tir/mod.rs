@@ -6,6 +6,7 @@ mod index;
 mod init;
 mod memory;
 mod vector;
+mod written;
 
 pub use block::{Axis, AxisKind, Block, Init};
 pub use control::{Assert, Call, For, If, LoopKind, While, Yield};
@@ -13,3 +14,4 @@ pub use index::{Holds, Index, index_value, known_index, replace_index};
 pub use init::InitPlan;
 pub use memory::{Alloc, BufferType, Constant, Load, Prefetch, RESULT_ATTR, Scope, Store, View, storage_of};
 pub use vector::{Broadcast, Extract, Gather, Pack, Ramp, Reduce, Scatter, Shuffle, VLoad, VStore};
+pub use written::written_parameters;

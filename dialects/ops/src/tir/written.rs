@@ -1,0 +1,39 @@
+//! Which of a function's buffers it writes, computed from its body.
+
+use super::{BufferType, Prefetch, View};
+use crate::func::{self, Func};
+use terrace::{Body, Name, Set, Symbol, Symbols, Value, syntax::Parameter};
+
+/// For each parameter of a function, whether it or a function that it calls may write to it.
+pub fn written_parameters(function: &Body, symbols: &Symbols<'_>) -> Vec<bool> {
+    let parameters = Func::of(function).map_or(&[][..], |func| func.parameters(function));
+    let is_written = |&value| BufferType::is(function.ty(value)) && is_written(function, value, symbols);
+    parameters.iter().map(is_written).collect()
+}
+
+fn is_written<'a>(function: &'a Body, buffer: Value, symbols: &Symbols<'a>) -> bool {
+    let mut followed: Set<(Name, u32)> = Set::default();
+    let mut pending = vec![(function, buffer)];
+    while let Some((ir, buffer)) = pending.pop() {
+        for at in ir.uses(buffer) {
+            if let Some(view) = ir.cast::<View>(at.op) {
+                pending.push((ir, view.buffer(ir)));
+            } else if ir.is::<super::Call>(at.op) || ir.is::<func::Call>(at.op) {
+                let name =
+                    ir.attr(at.op, "callee").and_then(Symbol::from_attr).expect("a call has a callee").0;
+                let parameter = symbols.body(name).and_then(|callee| {
+                    Some((callee, *Func::of(callee)?.parameters(callee).get(at.position as usize)?))
+                });
+                let Some(parameter) = parameter else { return true };
+                pending.extend(followed.insert((name, at.position)).then_some(parameter));
+            } else {
+                // An op that hands the buffer on, such as a select, loses track of it.
+                let escapes = ir.results(at.op).iter().any(|&result| BufferType::is(ir.ty(result)));
+                if escapes || (ir.effects(at.op).writes && !ir.is::<Prefetch>(at.op)) {
+                    return true;
+                }
+            }
+        }
+    }
+    false
+}
