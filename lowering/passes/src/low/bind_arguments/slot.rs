@@ -1,0 +1,115 @@
+//! What a function expects at each position of a call.
+
+use terrace_dialects::func::{EXTENT_ATTR, Func};
+use terrace_dialects::rt::{Check, Failure, literal};
+use terrace_dialects::tir::{self, BufferType, RESULT_ATTR};
+use terrace_dialects::{MAX_INT_WIDTH, Shaped};
+use terrace_ir::{
+    Body, Builder, Expr, FloatKind, Name, Result, Sign, Symbol, Symbols, Type, TypeKind, Value, bail,
+};
+use terrace_runtime::{Boundary, DType};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Passing {
+    Buffer,
+    /// A number in the argument itself.
+    Scalar,
+    /// A number in a tensor: a result, or an integer of more than 64 bits.
+    BoxedScalar,
+}
+
+pub(super) struct Slot {
+    pub position: i64,
+    pub passing: Passing,
+    pub shape: Vec<Expr>,
+    pub element: Type,
+    pub boundary: Boundary,
+    pub is_written: bool,
+    /// The extent that a scalar parameter stands for.
+    pub extent: Option<Name>,
+    /// The parameter's own name.
+    pub name: Option<Name>,
+    /// What messages call it, escaped for `rt.check`.
+    pub label: String,
+    function: Name,
+}
+
+impl Slot {
+    /// Fails the call, naming this argument, unless the condition is true.
+    pub fn check(
+        &self,
+        b: &mut Builder<'_>,
+        condition: Value,
+        failure: Failure,
+        message: &str,
+        values: &[Value],
+    ) {
+        let message = format!("{}: argument {}: {message}", literal(self.function), self.label);
+        Check::build(b, condition, failure, message.into(), values);
+    }
+}
+
+/// The function's parameters, then the destinations of its results.
+pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>) -> Result<Vec<Slot>> {
+    let (parameters, written) = (function.parameters(ir), tir::written_parameters(ir, symbols));
+    let types = function.input_types(ir).iter().chain(function.result_types(ir));
+    let mut slots = Vec::new();
+    for (position, &ty) in types.enumerate() {
+        let (parameter, attrs) = (parameters.get(position).copied(), function.parameter_attrs(ir, position));
+        let buffer = Shaped::of(ty).filter(|_| BufferType::is(ty) && parameter.is_some());
+        let element = buffer.as_ref().map_or(ty, |buffer| buffer.element);
+        let Some(boundary) = boundary_of(element) else {
+            bail!(
+                parameter.map_or(ir.loc(function), |parameter| ir.value_loc(parameter)),
+                "expected the public function {} to take buffers and numbers of 1 to {MAX_INT_WIDTH} bits and to \
+                 return numbers, found {ty}",
+                Symbol(function.sym_name(ir))
+            );
+        };
+        let passing = match buffer {
+            Some(_) => Passing::Buffer,
+            None if parameter.is_some() && boundary.limbs.is_none() => Passing::Scalar,
+            None => Passing::BoxedScalar,
+        };
+        let name = parameter.and_then(|parameter| ir.value_name(parameter));
+        let is_named = name.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
+        slots.push(Slot {
+            position: position as i64,
+            passing,
+            shape: buffer.map(|buffer| buffer.shape).unwrap_or_default(),
+            element,
+            boundary,
+            is_written: written.get(position) != Some(&false) || attrs.get(RESULT_ATTR).is_some(),
+            extent: attrs
+                .get(EXTENT_ATTR)
+                .and_then(|attr| attr.as_str())
+                .filter(|_| ty.is_index())
+                .map(Name::new),
+            name,
+            label: is_named.map_or(format!("#{position}"), |name| format!("'{}'", literal(name))),
+            function: function.sym_name(ir),
+        });
+    }
+    Ok(slots)
+}
+
+fn boundary_of(element: Type) -> Option<Boundary> {
+    Some(match *element.kind() {
+        TypeKind::Index => Boundary::integer(64, terrace_runtime::Sign::Signless),
+        TypeKind::Int { width: width @ 1..=MAX_INT_WIDTH, sign } => Boundary::integer(
+            width,
+            match sign {
+                Sign::Signless => terrace_runtime::Sign::Signless,
+                Sign::Signed => terrace_runtime::Sign::Signed,
+                Sign::Unsigned => terrace_runtime::Sign::Unsigned,
+            },
+        ),
+        TypeKind::Float(kind) => Boundary::exact(match kind {
+            FloatKind::F16 => DType::F16,
+            FloatKind::BF16 => DType::BF16,
+            FloatKind::F32 => DType::F32,
+            FloatKind::F64 => DType::F64,
+        }),
+        _ => return None,
+    })
+}

@@ -1,0 +1,179 @@
+//! `math` functions as straight-line arithmetic, which works on whole vectors. The polynomials
+//! are minimax fits, weighted for the error of the final result, and list the constant term first.
+
+use super::calculate::{Calculate, Operand, expand_each};
+use std::f64::consts::{LN_2, LOG2_E};
+use terrace_dialects::arith::{FloatPredicate::*, *};
+use terrace_dialects::math::{AbsF, CopySign, Fma, Sqrt};
+use terrace_ir::{Body, Builder, Result, Type, Value};
+use terrace_rewrite::{PassContext, pass};
+
+pass! {
+    /// Expands f32 `exp`, `log`, `tanh` and `erf` into polynomials that are within 2 ulp, with
+    /// multiply-adds if the target has them. Also expands `rsqrt` and the tests for NaN and
+    /// infinity. Emitters call the C library for the other functions.
+    pub static EXPAND_MATH = Any("expand-math", expand_math)
+}
+
+const FRACTION_BITS: i64 = 23;
+const BIAS: i64 = 127;
+
+fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
+    let math = Expander { has_fma: context.target().is_ok_and(|target| target.cpu().has_fma()) };
+    expand_each(ir, |b, op| {
+        let &[x] = b.operands(op) else { return None };
+        let is_f32 = b.scalar_type(x) == Type::f32();
+        Some(match b.name(op).as_str() {
+            "math.exp" if is_f32 => math.exp(b, x),
+            "math.log" if is_f32 => math.log(b, x),
+            "math.tanh" if is_f32 => math.tanh(b, x),
+            "math.erf" if is_f32 => math.erf(b, x),
+            "math.rsqrt" => {
+                let root = b.unary::<Sqrt>(x);
+                number_then::<DivF>(b, 1.0, root)
+            }
+            "math.isnan" => b.compare_floats(x, Uno, x),
+            name @ ("math.isinf" | "math.isfinite") => {
+                let magnitude = b.unary::<AbsF>(x);
+                b.compare_floats(magnitude, if name == "math.isinf" { Oeq } else { Olt }, f64::INFINITY)
+            }
+            _ => return None,
+        })
+    });
+    Ok(())
+}
+
+/// A binary op whose left operand is a number.
+fn number_then<T: terrace_ir::TypedOp>(b: &mut Builder<'_>, number: f64, x: Value) -> Value {
+    let number = b.operand_like(x, number);
+    b.binary::<T>(number, x)
+}
+
+/// `x`, or `limit` where `x` lies on that side of it. NaN stays.
+fn clamp(b: &mut Builder<'_>, x: Value, side: FloatPredicate, limit: f64) -> Value {
+    let is_beyond = b.compare_floats(x, side, limit);
+    b.unless(x, is_beyond, limit)
+}
+
+#[derive(Clone, Copy)]
+struct Expander {
+    has_fma: bool,
+}
+
+impl Expander {
+    fn multiply_add(self, b: &mut Builder<'_>, x: Value, y: impl Operand, z: impl Operand) -> Value {
+        let (y, z) = (b.operand_like(x, y), b.operand_like(x, z));
+        if self.has_fma {
+            return Fma::emit(b, x, y, z);
+        }
+        let product = b.binary::<MulF>(x, y);
+        b.binary::<AddF>(product, z)
+    }
+
+    fn polynomial(self, b: &mut Builder<'_>, x: Value, coefficients: &[f64]) -> Value {
+        let (&highest, rest) = coefficients.split_last().expect("a polynomial has a term");
+        let highest = b.operand_like(x, highest);
+        rest.iter().rev().fold(highest, |sum, &coefficient| self.multiply_add(b, sum, x, coefficient))
+    }
+
+    /// `2^n * e^r`, where `x = n ln 2 + r` and `|r| <= ln 2 / 2`.
+    fn exp(self, b: &mut Builder<'_>, x: Value) -> Value {
+        const EXP: [f64; 7] = [1.0, 1.0, 0.49999994, 0.16666521, 0.041668266, 0.008368676, 0.0013820744];
+        // Adding this rounds to an integer, and leaves it in the low bits.
+        const ROUNDER: f32 = (3 << (FRACTION_BITS - 1)) as f32;
+        // So short that its product with `n` is exact.
+        const LN_2_HIGH: f64 = 355.0 / 512.0;
+        // Beyond these the result is infinity or zero already.
+        let x = clamp(b, x, Ogt, 89.0);
+        let x = clamp(b, x, Olt, -104.0);
+        let rounded = self.multiply_add(b, x, LOG2_E, f64::from(ROUNDER));
+        let n = b.binary::<SubF>(rounded, f64::from(ROUNDER));
+        let r = self.multiply_add(b, n, -LN_2_HIGH, x);
+        let r = self.multiply_add(b, n, LN_2_HIGH - LN_2, r);
+        let power = self.polynomial(b, r, &EXP);
+        // 2^n may be out of range, so it is applied in two halves.
+        let bits = b.bits(rounded);
+        let both = b.binary::<SubI>(bits, i64::from(ROUNDER.to_bits()) - 2 * BIAS);
+        let first = b.binary::<ShRSI>(both, 1);
+        let second = b.binary::<SubI>(both, first);
+        [first, second].into_iter().fold(power, |product, exponent| {
+            let scale = b.binary::<ShLI>(exponent, FRACTION_BITS);
+            let scale = b.make::<Bitcast>(&[scale], Type::f32());
+            b.binary::<MulF>(product, scale)
+        })
+    }
+
+    /// `n ln 2 + log(1 + f)`, where `x = 2^n (1 + f)` and `1 + f` lies between the roots of 1/2 and 2.
+    fn log(self, b: &mut Builder<'_>, x: Value) -> Value {
+        // (log(1 + f) - f) / f^2
+        const LOG: [f64; 8] =
+            [-0.4999999, 0.33333948, -0.25001785, 0.19962156, -0.16570027, 0.1491678, -0.1430991, 0.08740542];
+        let is_subnormal = b.compare_floats(x, Olt, f64::from(f32::MIN_POSITIVE));
+        let scaled = b.binary::<MulF>(x, f64::from(1 << FRACTION_BITS));
+        let normal = b.unless(x, is_subnormal, scaled);
+        let bits = b.bits(normal);
+        let from_root = b.binary::<SubI>(bits, i64::from(std::f32::consts::FRAC_1_SQRT_2.to_bits()));
+        let exponent = b.binary::<ShRSI>(from_root, FRACTION_BITS);
+        let exponent_bits = b.binary::<ShLI>(exponent, FRACTION_BITS);
+        let near_one = b.binary::<SubI>(bits, exponent_bits);
+        let near_one = b.make::<Bitcast>(&[near_one], Type::f32());
+        let f = b.binary::<SubF>(near_one, 1.0);
+        let unscaled = b.binary::<SubI>(exponent, FRACTION_BITS);
+        let n = b.unless(exponent, is_subnormal, unscaled);
+        let n = b.make::<SIToFP>(&[n], Type::f32());
+
+        let (tail, square) = (self.polynomial(b, f, &LOG), b.binary::<MulF>(f, f));
+        let log = self.multiply_add(b, tail, square, f);
+        let log = self.multiply_add(b, n, LN_2, log);
+        let is_infinite_or_nan = b.compare_floats(x, Uge, f64::INFINITY);
+        let log = b.unless(log, is_infinite_or_nan, x);
+        let is_zero = b.compare_floats(x, Oeq, 0.0);
+        let log = b.unless(log, is_zero, f64::NEG_INFINITY);
+        let is_negative = b.compare_floats(x, Olt, 0.0);
+        b.unless(log, is_negative, f64::NAN)
+    }
+
+    /// An odd function: `a + a * near_zero(a^2)` for a magnitude `a` below `limit`, else `far(a)`.
+    fn odd(
+        self,
+        b: &mut Builder<'_>,
+        x: Value,
+        (limit, near_zero): (f64, &[f64]),
+        far: impl FnOnce(&mut Builder<'_>, Value) -> Value,
+    ) -> Value {
+        let a = b.unary::<AbsF>(x);
+        let square = b.binary::<MulF>(a, a);
+        let correction = self.polynomial(b, square, near_zero);
+        let near = self.multiply_add(b, correction, a, a);
+        let (far, is_near) = (far(b, a), b.compare_floats(a, Olt, limit));
+        let magnitude = b.unless(far, is_near, near);
+        b.binary::<CopySign>(magnitude, x)
+    }
+
+    /// Away from zero, `1 - 2 / (e^2a + 1)`.
+    fn tanh(self, b: &mut Builder<'_>, x: Value) -> Value {
+        const NEAR_ZERO: [f64; 6] = [0.0, -0.3333328, 0.13331409, -0.053736914, 0.02062981, -0.0056944243];
+        self.odd(b, x, (0.625, &NEAR_ZERO), |b, a| {
+            let twice = b.binary::<AddF>(a, a);
+            let power = self.exp(b, twice);
+            let divisor = b.binary::<AddF>(power, 1.0);
+            let shortfall = number_then::<DivF>(b, 2.0, divisor);
+            number_then::<SubF>(b, 1.0, shortfall)
+        })
+    }
+
+    /// Away from zero, `1 - e^p(a - 1)`, which rounds to 1 from 4 on.
+    fn erf(self, b: &mut Builder<'_>, x: Value) -> Value {
+        const NEAR_ZERO: [f64; 7] =
+            [0.12837917, -0.37612626, 0.11283579, -0.026853347, 0.005187162, -0.0007997853, 7.806903e-5];
+        const LOG_ERFC: [f64; 7] =
+            [-1.8496056, -2.638963, -0.8431687, -0.041279294, 0.009484529, -0.0015061257, 9.6969015e-5];
+        self.odd(b, x, (1.0, &NEAR_ZERO), |b, a| {
+            let a = clamp(b, a, Ogt, 4.0);
+            let beyond_one = b.binary::<SubF>(a, 1.0);
+            let exponent = self.polynomial(b, beyond_one, &LOG_ERFC);
+            let shortfall = self.exp(b, exponent);
+            number_then::<SubF>(b, 1.0, shortfall)
+        })
+    }
+}
