@@ -188,6 +188,7 @@ __attribute__((destructor)) static void terrace_empty_pools(void) {
 
 void GOMP_parallel(void (*run)(void *), void *data, unsigned threads, unsigned flags);
 int omp_get_max_threads(void);
+int omp_in_parallel(void);
 int omp_get_num_threads(void);
 int omp_get_thread_num(void);
 
@@ -225,7 +226,8 @@ TERRACE_INTERNAL int32_t terrace_parallel_for(int64_t begin, int64_t end, terrac
                                               void *captures) {
   if (end <= begin) return 0;
   uint64_t count = (uint64_t)end - (uint64_t)begin;
-  if (count == 1 || omp_get_max_threads() == 1) return body(begin, end, captures);
+  if (count == 1 || omp_get_max_threads() == 1 || omp_in_parallel())
+    return body(begin, end, captures);
   terrace_loop loop = {body, captures, begin, count, 0, -1, {NULL, {0}}};
   /* Always the whole team: libgomp stops and restarts threads whenever its size changes. */
   GOMP_parallel(terrace_run_share, &loop, 0, 0);

@@ -1,0 +1,92 @@
+//! Parallel loops. The loop moves into a function that takes its captures as parameters, where
+//! buffers can be `noalias`; a second function unpacks them for the runtime's threads.
+
+use super::Emitter;
+use super::calls::SLOT_ALIGNMENT;
+use super::instructions::{Instructions, Llvm, pointer_type, result_of};
+use inkwell::module::Linkage;
+use inkwell::types::StructType;
+use inkwell::values::{BasicValue, FunctionValue};
+use itertools::Itertools;
+use terrace_dialects::tir::{Broadcast, For, View};
+use terrace_ir::{Body, Name, Op, Result, Set, Traits, Value};
+
+/// What the body of a loop needs from outside it.
+#[derive(Default)]
+struct Captures {
+    passed: Vec<Value>,
+    /// Ops that are repeated inside, each after those it uses: constants and broadcasts, so that
+    /// LLVM sees what they are, and views, which alias their source.
+    repeated: Vec<Op>,
+    seen: Set<Value>,
+}
+
+impl Captures {
+    fn add(&mut self, ir: &Body, value: Value) {
+        if !self.seen.insert(value) {
+            return;
+        }
+        let is_repeated =
+            |&op: &Op| ir.has(op, Traits::CONSTANT) || ir.is::<View>(op) || ir.is::<Broadcast>(op);
+        let Some(op) = ir.defining_op(value).filter(is_repeated) else { return self.passed.push(value) };
+        ir.operands(op).iter().for_each(|&operand| terrace_ir::recurse(|| self.add(ir, operand)));
+        self.repeated.push(op);
+    }
+}
+
+impl<'ctx> Emitter<'_, 'ctx> {
+    pub(super) fn parallel_loop(&mut self, each: For, lower: Llvm<'ctx>, upper: Llvm<'ctx>) -> Result<()> {
+        let mut captures = Captures::default();
+        self.ir.free_values(each.op()).into_iter().for_each(|value| captures.add(self.ir, value));
+        let extents: Vec<Name> = self.extents.keys().copied().sorted().collect();
+        let values = captures.passed.iter().map(|&value| self.value(value));
+        let values: Vec<_> = values.chain(extents.iter().map(|name| self.extents[name])).collect();
+
+        let (b, pointer) = (&self.b, pointer_type(self.b.context));
+        let ty = b.context.struct_type(&values.iter().map(|value| value.get_type()).collect_vec(), false);
+        let task = self.unpacker(self.outline(each, &captures, &extents, ty)?, ty);
+        let packed = b.reserve(ty, SLOT_ALIGNMENT);
+        for (position, &value) in values.iter().enumerate() {
+            b.store(value, b.member_address(packed, ty, position), 1);
+        }
+        let parameters = [b.word_type(), b.word_type(), pointer, pointer].map(Into::into);
+        let run = b.external("terrace_parallel_for", b.context.i32_type().fn_type(&parameters, false), &[]);
+        self.propagate(result_of(
+            b.call(run, &[lower, upper, task.as_global_value().as_basic_value_enum(), packed]),
+        ));
+        Ok(())
+    }
+
+    /// A function of the captures, then of the first and the last iteration.
+    fn outline(
+        &self,
+        each: For,
+        captures: &Captures,
+        extents: &[Name],
+        ty: StructType<'ctx>,
+    ) -> Result<FunctionValue<'ctx>> {
+        let count = ty.count_fields() as usize;
+        let parameters = [ty.get_field_types(), vec![self.b.word_type(); 2]].concat();
+        let name = format!("{}.parallel", self.b.function.get_name().to_string_lossy());
+        let function = self.unit.add_function(&name, &parameters, Linkage::Internal);
+        let mut inner = Emitter::new(self.unit, self.kernels, self.ir, function);
+        inner.receive(&captures.passed, extents);
+        captures.repeated.iter().try_for_each(|&op| inner.op(op))?;
+        inner.serial_loop(each, inner.b.parameter(count), inner.b.parameter(count + 1))?;
+        inner.b.finish(inner.b.status(0));
+        Ok(function)
+    }
+
+    /// The function that the runtime calls with a range of iterations and the packed captures.
+    fn unpacker(&self, outlined: FunctionValue<'ctx>, ty: StructType<'ctx>) -> FunctionValue<'ctx> {
+        let parameters = [self.b.word_type(), self.b.word_type(), pointer_type(self.b.context)];
+        let name = format!("{}.task", outlined.get_name().to_string_lossy());
+        let function = self.unit.add_function(&name, &parameters, Linkage::Internal);
+        let b = Instructions::new(self.b.context, self.b.module, function);
+        let unpack = |(position, member)| b.load(member, b.member_address(b.parameter(2), ty, position), 1);
+        let mut arguments: Vec<_> = ty.get_field_types_iter().enumerate().map(unpack).collect();
+        arguments.extend([b.parameter(0), b.parameter(1)]);
+        b.finish(result_of(b.call(outlined, &arguments)));
+        function
+    }
+}
