@@ -13,9 +13,6 @@ canonicalization!(
     absorb_repeat::<OrI>,
     meet_complement::<AndI, 0>,
     meet_complement::<OrI, -1>,
-    merge_masks::<AndI>,
-    merge_masks::<OrI>,
-    merge_masks::<XOrI>,
     extend_last::<AndI>,
     extend_last::<OrI>,
     extend_last::<XOrI>,
@@ -46,15 +43,6 @@ fn meet_complement<T: TypedOp, const RESULT: i64>(op: T, rw: &mut Rewriter<'_>) 
     let ty = result_type(rw, op);
     let result = arith::int(rw, RESULT, ty);
     replace(rw, op, result)
-}
-
-/// `(x & c) & d` is `x & (c & d)`, and likewise for `|` and `^`. Folding finishes the job.
-fn merge_masks<T: TypedOp>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
-    let [inner, d] = operands(rw, op)?;
-    let [x, c] = inputs::<T, 2>(rw, inner)?;
-    require(integer(rw, c).is_some() && integer(rw, d).is_some() && integer(rw, x).is_none())?;
-    let mask = emit::<T>(rw, &[c, d], rw.ty(x));
-    replace_by::<T>(rw, op, &[x, mask])
 }
 
 /// `ext(a) & ext(b)` is `ext(a & b)`, for each bitwise op and either extension.
