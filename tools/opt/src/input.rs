@@ -27,6 +27,7 @@ pub(crate) fn parse_part(
 ) -> Result<Body, Vec<Diagnostic>> {
     let module = terrace_parser::parse_range(source, part, options)?;
     terrace_ir::verify(&module)?;
+    terrace_analysis::check(&module)?;
     Ok(module)
 }
 

@@ -26,15 +26,12 @@ fn cancel_in_sum(op: AddI, rw: &mut Rewriter<'_>) -> Option<()> {
     replace(rw, op, a)
 }
 
-/// `(a + b) - b` is `a`, `a - (a - b)` is `b`, and `(a - b) - a` is `0 - b`.
+/// `(a + b) - b` is `a`, and `(a - b) - a` is `0 - b`.
 fn cancel_in_difference(op: SubI, rw: &mut Rewriter<'_>) -> Option<()> {
     let [lhs, rhs] = operands(rw, op)?;
     if let Some([a, _]) = inputs::<AddI, 2>(rw, lhs).into_iter().flat_map(either_way).find(|&[_, b]| b == rhs)
     {
         return replace(rw, op, a);
-    }
-    if let Some([_, b]) = inputs::<SubI, 2>(rw, rhs).filter(|&[a, _]| a == lhs) {
-        return replace(rw, op, b);
     }
     let [a, b] = inputs::<SubI, 2>(rw, lhs)?;
     let ty = rw.ty(a);
