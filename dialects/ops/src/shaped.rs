@@ -11,6 +11,12 @@ pub const MAX_INT_WIDTH: u32 = 4096;
 pub trait Element {
     /// The type of the value that reading an element gives.
     fn reads_as(&self) -> Type;
+
+    /// The builtin integer or float that an element is in the arrays that cross a boundary. Its
+    /// value as a [`Datum`](terrace::Datum) is that number.
+    fn stored_as(&self) -> Type {
+        self.reads_as()
+    }
 }
 
 /// The type that reading an element gives, if tensors may hold it. Scalars are signless, so

@@ -1,0 +1,279 @@
+//! The register program that a function is compiled to. Each lane of a vector has a register of
+//! its own, so every instruction is scalar.
+
+use crate::bounds::Rule;
+use std::sync::Arc;
+use terrace_ir::{Datum, Dense, FloatKind, Int, Loc, Relation, Type};
+
+/// A position in a frame's registers.
+pub type Reg = u32;
+/// A position in a function's code.
+pub type Label = u32;
+/// An evaluator that the lanes of one op share.
+pub type Kernel = Arc<dyn Fn(&[Datum]) -> Datum + Send + Sync>;
+
+/// How a scalar is held.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Class {
+    /// In a word, sign-extended from this width.
+    Int(u8),
+    /// In a word, as its bits.
+    Float(FloatKind),
+    /// As a [`Datum`]: wide integers, and the values of other dialects.
+    Boxed,
+}
+
+impl Class {
+    pub const INDEX: Class = Class::Int(64);
+
+    pub fn of(scalar: Type) -> Class {
+        match (scalar.int_width(), scalar.float_kind()) {
+            (Some(width @ ..=64), _) => Class::Int(width as u8),
+            (_, Some(kind)) => Class::Float(kind),
+            _ => Class::Boxed,
+        }
+    }
+
+    /// The value in a word of a class that is not boxed.
+    #[inline]
+    pub fn datum(self, word: u64) -> Datum {
+        match self {
+            Class::Float(_) => Datum::Float(word),
+            _ => Datum::Int(Int::from(word as i64)),
+        }
+    }
+
+    /// The word of a class that is not boxed.
+    #[inline]
+    pub fn word(self, datum: &Datum) -> u64 {
+        match self {
+            Class::Int(width) => sign_extend(datum.int().low_bits(), width),
+            _ => datum.bits(),
+        }
+    }
+}
+
+#[inline]
+pub fn sign_extend(word: u64, width: u8) -> u64 {
+    let spare = 64 - u32::from(width);
+    ((word << spare) as i64 >> spare) as u64
+}
+
+/// A register, and how to read it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Slot {
+    pub reg: Reg,
+    pub class: Class,
+}
+
+impl Slot {
+    pub fn index(reg: Reg) -> Slot {
+        Slot { reg, class: Class::INDEX }
+    }
+}
+
+/// The registers that say where a tensor or buffer lies.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub storage: Reg,
+    /// The position of its first element in the storage.
+    pub origin: Reg,
+    /// The positions that it may touch. A view can reach beyond its source, but may not touch that.
+    pub start: Reg,
+    pub end: Reg,
+}
+
+impl Window {
+    pub fn slots(self) -> [Slot; 4] {
+        [self.storage, self.origin, self.start, self.end].map(Slot::index)
+    }
+}
+
+/// What a message needs to know about an op, in the user's names.
+pub struct Site {
+    pub loc: Loc,
+    pub text: String,
+    /// The indices and extents whose values explain a fault.
+    pub variables: Vec<(String, Reg)>,
+}
+
+/// One element of a tensor or buffer.
+pub struct Access {
+    pub window: Window,
+    /// The index and the extent of each axis.
+    pub axes: Box<[(Reg, Reg)]>,
+    /// Added to the row-major position, in which case only the sum has to be in range.
+    pub offset: Option<Reg>,
+    pub lane: Option<u32>,
+    pub site: Arc<Site>,
+}
+
+pub struct Alloc {
+    /// Its `storage` starts as [`NO_STORAGE`], and is reused when the instruction runs again.
+    pub window: Window,
+    pub shape: Vec<Reg>,
+    pub class: Class,
+    pub origin: Origin,
+    pub site: Site,
+}
+
+pub const NO_STORAGE: u64 = u64::MAX;
+
+/// How the elements of a storage get their values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// They are given, and never change.
+    Given,
+    Stores,
+    Scan,
+    /// Each is computed when first read, by the code at `entry` with its position in `position`.
+    Demand {
+        entry: Label,
+        position: Reg,
+    },
+}
+
+/// An operand or a result of an evaluator.
+pub struct Group {
+    pub slots: Vec<Slot>,
+    pub is_vector: bool,
+}
+
+pub struct Apply {
+    pub kernel: Kernel,
+    pub operands: Vec<Group>,
+    pub results: Vec<Group>,
+}
+
+pub struct Call {
+    pub function: usize,
+    /// One for each of the callee's [`Function::inputs`].
+    pub arguments: Vec<Slot>,
+    pub results: Vec<Slot>,
+    pub loc: Loc,
+}
+
+pub struct Return {
+    pub values: Vec<Slot>,
+    /// The storages among the values, which outlive the call.
+    pub storages: Vec<Reg>,
+}
+
+/// Derives the bound of a result that has just been computed.
+pub struct Track {
+    pub rule: Rule,
+    pub kernel: Kernel,
+    pub operands: Vec<Slot>,
+    pub result: Slot,
+}
+
+/// Gives up the bounds of all that an op produced, if a value that steered it is uncertain.
+#[derive(Default)]
+pub struct Blur {
+    pub causes: Vec<Slot>,
+    pub results: Vec<Reg>,
+    pub elements: Vec<Access>,
+    pub buffers: Vec<Window>,
+}
+
+#[derive(Clone, Copy)]
+pub enum IndexOp {
+    FloorDiv,
+    Mod,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy)]
+pub enum IntOp {
+    Add,
+    Sub,
+    Mul,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+}
+
+/// The arithmetic instructions are short cuts for the commonest evaluators.
+#[rustfmt::skip]
+pub enum Instr {
+    Move { to: Reg, from: Reg },
+    MoveBoxed { to: Reg, from: Reg },
+    /// `a * b + c` on indices.
+    MulAdd { to: Reg, a: Reg, b: Reg, c: Reg },
+    Index { op: IndexOp, to: Reg, a: Reg, b: Reg },
+    Int { op: IntOp, width: u8, to: Reg, a: Reg, b: Reg },
+    F32 { op: FloatOp, to: Reg, a: Reg, b: Reg },
+    F64 { op: FloatOp, to: Reg, a: Reg, b: Reg },
+    Fma { kind: FloatKind, to: Reg, a: Reg, b: Reg, c: Reg },
+    Convert { source: FloatKind, target: FloatKind, to: Reg, from: Reg },
+    Select { to: Reg, condition: Reg, a: Reg, b: Reg },
+    Apply(Box<Apply>),
+
+    Jump { target: Label },
+    JumpUnless { value: Reg, relation: Relation, target: Label },
+    /// Skips a loop that is empty.
+    Enter { variable: Reg, end: Reg, target: Label },
+    /// Steps a loop's variable, and goes back unless it has reached the end.
+    Repeat { variable: Reg, end: Reg, target: Label },
+    Call(Box<Call>),
+    Return(Box<Return>),
+    /// Ends the code of an [`Origin::Demand`].
+    Supply,
+    Fail(Box<Site>),
+
+    Alloc(Box<Alloc>),
+    Load { to: Slot, access: Box<Access> },
+    Store { from: Slot, access: Box<Access> },
+
+    /// Starts to check a claim of independence, and puts its number in `claim`.
+    OpenClaim { claim: Reg, site: Box<Site> },
+    /// Accesses now belong to the instance that `key` names.
+    EnterInstance { claim: Reg, key: Box<[Reg]> },
+    LeaveInstance { claim: Reg },
+    CloseClaim,
+
+    Track(Box<Track>),
+    Blur(Box<Blur>),
+}
+
+pub struct Function {
+    pub code: Vec<Instr>,
+    /// The registers of a new frame, constants included.
+    pub words: Vec<u64>,
+    /// As long as `words`, or empty if nothing is boxed.
+    pub boxes: Vec<Datum>,
+    /// Its extents in the order of their bindings, then its parameters.
+    pub inputs: Vec<Slot>,
+    pub loc: Loc,
+}
+
+pub struct Constant {
+    pub data: &'static Dense,
+    pub shape: Vec<usize>,
+    pub loc: Loc,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Mode {
+    /// Whether values carry error bounds.
+    pub tracks_bounds: bool,
+    /// Whether `te.compute` gives its elements on demand.
+    pub is_lazy: bool,
+}
+
+pub struct Program {
+    /// The first is the entry.
+    pub functions: Vec<Function>,
+    /// The first storages, in order.
+    pub constants: Vec<Constant>,
+    pub mode: Mode,
+}
