@@ -1,5 +1,10 @@
 //! The passes. Each is declared beside its code, and can be run alone by its name.
 
 pub mod general;
+pub mod loops;
 pub mod low;
+pub mod pipeline;
+mod supported;
 pub mod tensor;
+
+pub use supported::CHECK_SUPPORTED;

@@ -5,6 +5,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use terrace_ir::{PrintOptions, Result};
+use terrace_passes::pipeline;
 use terrace_rewrite::{Pass, Pipeline, Step};
 use terrace_target::Target;
 
@@ -75,6 +76,10 @@ pub(super) struct Flags {
     /// Run a pipeline, such as 'builtin.module(func.func(cse),symbol-dce)'
     #[arg(long, value_name = "PIPELINE", help_heading = PASSES)]
     pass_pipeline: Vec<String>,
+
+    /// Run the whole pipeline of the --target
+    #[arg(long, requires = "target", help_heading = PASSES)]
+    lower: bool,
 }
 
 impl Flags {
@@ -104,6 +109,9 @@ impl Flags {
             let options = matches.get_many::<String>(pass.name).into_iter().flatten();
             let steps = options.map(|options| Ok(Pipeline::new().then(Step::with_options(pass, options)?)));
             parts.extend(positions(pass.name).zip(steps));
+        }
+        if let Some(target) = self.target.as_ref().filter(|_| self.lower) {
+            parts.extend(positions("lower").map(|position| (position, Ok(pipeline::lower(target)))));
         }
         parts.sort_by_key(|&(position, _)| position);
         parts.into_iter().try_fold(Pipeline::new(), |all, (_, part)| Ok(all.chain(part?)))
@@ -146,6 +154,7 @@ fn examples(program: &str) -> String {
   {program} in.mlir --canonicalize --cse -o out.mlir
   {program} in.mlir --pass-pipeline='builtin.module(inline,func.func(cse),symbol-dce)'
   {program} in.mlir --inline='max-ops=500' --mlir-print-ir-after-all
+  {program} in.mlir --target llvm --lower --mlir-print-ir-after-all
   {program} errors.mlir --split-input-file --verify-diagnostics"
     )
 }

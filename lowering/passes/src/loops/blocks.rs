@@ -1,0 +1,66 @@
+//! Dissolving blocks into the loops around them.
+
+use super::nests::keep_claims;
+use terrace_analysis::{Update, updates};
+use terrace_dialects::Combiner;
+use terrace_dialects::arith::{AddF, FastMath, MulF};
+use terrace_dialects::tir::{Block, If, replace_index};
+use terrace_ir::syntax::Parameter;
+use terrace_ir::{Body, Builder, Op, Place, Result};
+use terrace_rewrite::pass;
+
+pass! {
+    /// Replaces each `tir.block` by its body: inits get nests of their own, bindings are
+    /// substituted, and guards become `tir.if`.
+    ///
+    /// What the blocks declared is kept on what remains. The update of a float reduction gets
+    /// `fastmath<reassoc,contract>`, and concurrent loops get `assume_independent`.
+    pub static LOWER_BLOCKS = Function("lower-blocks", |ir, _| lower_blocks(ir));
+}
+
+fn lower_blocks(ir: &mut Body) -> Result<()> {
+    // Where an init runs depends on the blocks around it, so all are placed before any block goes.
+    for op in ir.post_order(ir.root()) {
+        if let Some(block) = ir.cast::<Block>(op).filter(|block| block.init(ir).is_some()) {
+            block.init_plan(ir, None)?.apply(ir);
+        }
+    }
+    let blocks = ir.all::<Block>(ir.root());
+    blocks.iter().for_each(|&block| relax_reductions(ir, block));
+    if !blocks.is_empty() {
+        keep_claims(ir);
+    }
+    blocks.into_iter().for_each(|block| dissolve(ir, block));
+    Ok(())
+}
+
+/// Lets the float sums and products that a block declares be regrouped, and fused with the
+/// multiplications that feed them.
+fn relax_reductions(ir: &mut Body, block: Block) {
+    for Update { combine, combiner, term, .. } in updates(ir, block).unwrap_or_default() {
+        if ir.is::<AddF>(combine) || ir.is::<MulF>(combine) {
+            add_flags(ir, combine, FastMath::REASSOC | FastMath::CONTRACT);
+        }
+        let product = ir.defined_by::<MulF>(term).filter(|product| ir.contains(block.op(), product.op()));
+        if let Some(product) = product.filter(|_| combiner == Combiner::Sum) {
+            add_flags(ir, product.op(), FastMath::CONTRACT);
+        }
+    }
+}
+
+fn add_flags(ir: &mut Body, op: Op, flags: FastMath) {
+    ir.set_attr(op, "fastmath", (FastMath::of(ir, op) | flags).to_attr());
+}
+
+fn dissolve(ir: &mut Body, block: Block) {
+    for axis in block.axes(ir) {
+        replace_index(ir, axis.variable, &axis.binding);
+    }
+    let guard = block.guard(ir);
+    let place = match guard.is_empty() {
+        true => Place::Before(block.op()),
+        false => Place::End(If::guarded(&mut Builder::before(ir, block), &guard).then(ir)),
+    };
+    ir.move_ops(block.body(ir), place);
+    ir.erase(block);
+}

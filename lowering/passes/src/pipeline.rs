@@ -1,0 +1,49 @@
+//! The order of the passes for a target.
+
+use crate::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
+use crate::loops::*;
+use crate::supported::CHECK_SUPPORTED;
+use crate::tensor::TE_TO_TIR;
+use terrace_rewrite::Pipeline;
+use terrace_target::Target;
+
+/// From any verified program to blocks under loops, the level that is scheduled. It leaves a
+/// program that is already there as it is.
+pub fn to_blocks() -> Pipeline {
+    Pipeline::new()
+        // First, while every op is still the one that the user wrote.
+        .then(&CHECK_SUPPORTED)
+        // Before buffers exist, so that a schedule sees the stages of callees as its own.
+        .then(&INLINE)
+        .then(&TE_TO_TIR)
+}
+
+/// From `te`, or from `tir` with or without a schedule applied, to what the target's emitter takes.
+pub fn lower(_target: &Target) -> Pipeline {
+    to_blocks()
+        .then(&SYMBOL_DCE)
+        // Whatever needs the blocks' regions and axis tags comes before this step.
+        .then(&LOWER_BLOCKS)
+        // Folds `tir.index` into subscripts and guards, where the next steps can reason about it.
+        .then(&CANONICALIZE)
+        // Unit loops and needless guards go, so that they neither hide a stride nor cost a version.
+        .then(&SIMPLIFY_INDICES)
+        // A bound is free, so guards become bounds before any is paid for with a copy or a mask.
+        .then(&TIGHTEN_LOOPS)
+        // While each nest is still small, and its loops still say which iterations there are.
+        .then(&VERSION_EDGES)
+        // Vectors come before copies, so that each body is vectorized once.
+        .then(&VECTORIZE_LOOPS)
+        .then(&UNROLL_LOOPS)
+        // In each copy the unrolled variable is a constant, which decides more guards.
+        .then(&SIMPLIFY_INDICES)
+        // The columns of a tile now stand side by side, and their buffers still have rows.
+        .then(&SPLIT_GATHERS)
+        // Last of the steps on subscripts, since one axis tells the analyses less than several.
+        .then(&FLATTEN_BUFFERS)
+        .then(&FORM_FMA)
+        .then(&CANONICALIZE)
+        // Copies repeat their broadcasts and masks; hoisting brings them together for `cse`.
+        .then(&HOIST_INVARIANTS)
+        .then(&CSE)
+}

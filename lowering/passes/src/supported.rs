@@ -1,0 +1,75 @@
+//! Refusing, at the user's line, what no later step could compile.
+
+use terrace_dialects::builtin::UnrealizedCast;
+use terrace_dialects::constraints::{SCALAR, VECTOR};
+use terrace_dialects::tir::For;
+use terrace_dialects::{MAX_INT_WIDTH, Shaped, reads_as};
+use terrace_ir::{Body, Op, Result, Set, Type, bail, ensure, error};
+use terrace_rewrite::{PassContext, pass};
+use terrace_target::{Kind, Target};
+
+pass! {
+    /// Refuses the types, ops and loops that cannot be compiled for the target. It changes nothing.
+    pub static CHECK_SUPPORTED = Function("check-supported", check_supported);
+}
+
+/// The dialects that the pipeline lowers or the emitters translate.
+const COMPILED_DIALECTS: [&str; 6] = ["arith", "func", "math", "rt", "te", "tir"];
+
+fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
+    let (target, mut seen) = (context.target()?, Set::default());
+    for op in ir.pre_order(ir.root()) {
+        if let Err(refusal) = check_op(ir, op, target) {
+            context.emit(refusal);
+            continue;
+        }
+        let arguments = ir.blocks_of(op).flat_map(|block| ir.arguments(block));
+        for &value in arguments.chain(ir.results(op)) {
+            // A type is reported where it first appears, since all that follows from there has it too.
+            let ty = ir.ty(value);
+            let element = Shaped::of(ty).map_or(ty, |shaped| reads_as(shaped.element).unwrap_or(ty));
+            if seen.insert(element)
+                && let Err(reason) = check_type(element, target)
+            {
+                context.emit(error!(ir.value_loc(value), "{reason}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
+    let (name, loc) = (ir.name(op), ir.loc(op));
+    ensure!(name.def().is_some(), loc, "cannot compile `{name}`: no dialect declares it");
+    let is_interpreted = target.kind() == Kind::Interp && !ir.is::<UnrealizedCast>(op);
+    ensure!(
+        is_interpreted || COMPILED_DIALECTS.contains(&name.dialect()),
+        loc,
+        "cannot compile `{name}` for {target}: lower it to `arith`, `math`, `te` or `tir` first"
+    );
+    ensure!(ir.nested(op).is_none(), loc, "cannot compile `{name}` inside a function");
+    if let Some(each) = ir.cast::<For>(op).filter(|each| each.kind(ir).is_bound()) {
+        let (variable, kind) = (ir.show(&each.variable(ir)), each.kind(ir));
+        bail!(
+            loc,
+            "expected a serial, parallel, vector or unroll loop for {target}, found {variable} bound to {kind}"
+        );
+    }
+    Ok(())
+}
+
+fn check_type(ty: Type, target: &Target) -> Result<(), String> {
+    if let Some(width) = ty.scalar().int_width().filter(|width| !(1..=MAX_INT_WIDTH).contains(width)) {
+        return Err(format!(
+            "cannot compile an integer of {width} bits: the limits are 1 and {MAX_INT_WIDTH}"
+        ));
+    }
+    let is_foreign = matches!(ty.kind(), terrace_ir::TypeKind::Dialect { .. });
+    if (SCALAR.accepts)(ty) || (VECTOR.accepts)(ty) || (is_foreign && target.kind() == Kind::Interp) {
+        return Ok(());
+    }
+    Err(format!(
+        "cannot compile a value of type {ty}: expected a signless integer, index, f16, bf16, f32 or f64, \
+         a vector of one of them, a !te.tensor or a !tir.buffer"
+    ))
+}
