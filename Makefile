@@ -23,6 +23,8 @@ lit: setup
 lint: setup
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- -D warnings
+	cargo fmt --check --manifest-path examples/custom-dialect/Cargo.toml
+	tools/example-cargo.sh clippy --all-targets -- -D warnings
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	$(if $(TYPED_PYTHON),.venv/bin/mypy --strict $(TYPED_PYTHON))

@@ -9,6 +9,7 @@ log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
 cargo test --workspace --no-fail-fast 2>&1 | tee "$log" || status=1
+tools/example-cargo.sh test --no-fail-fast 2>&1 | tee -a "$log" || status=1
 "${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}/bin/lit" --succinct --verbose --no-progress-bar lit-tests 2>&1 |
     tee -a "$log" || status=1
 

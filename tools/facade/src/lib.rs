@@ -1,0 +1,95 @@
+//! Terrace's public API: all that a dialect of your own needs. It builds without LLVM.
+//!
+//! | To | Use |
+//! |---|---|
+//! | declare ops, types and attributes | [`macro@op`], [`dialect_type`], [`dialect_attr`], [`syntax`] |
+//! | give them checks and a meaning | [`interface`] with [`Verify`], [`Evaluate`] and [`Fold`] |
+//! | read and edit IR | [`parse`], [`Body`], [`Builder`], [`print()`] |
+//! | write patterns, passes and lowerings | [`rewrite`] |
+//! | run a function | [`interpret`] |
+//! | get an opt tool | [`opt_main`] |
+//!
+//! ```
+//! use terrace::dialects::constraints::INTEGER;
+//! use terrace::rewrite::{PassManager, Pipeline};
+//! use terrace::{Body, Evaluate, Evaluator, Value, interface, op, passes};
+//!
+//! /// Gives its operand.
+//! #[op("demo.same", pure, format = "$input : type($input)")]
+//! pub struct Same {
+//!     #[operand(is = INTEGER)]
+//!     input: Value,
+//!     #[result(type = input)]
+//!     result: Value,
+//! }
+//!
+//! #[interface]
+//! impl Evaluate for Same {
+//!     fn evaluator(&self, _: &Body) -> Evaluator {
+//!         Box::new(|operands| operands[0].clone())
+//!     }
+//! }
+//!
+//! let text = "func.func @f() -> i32 {
+//!   %c = arith.constant 7 : i32
+//!   %r = demo.same %c : i32
+//!   return %r : i32
+//! }";
+//! let mut module = terrace::parse("demo.mlir", text).unwrap();
+//! PassManager::new(None).run(&Pipeline::new().then(&passes::CANONICALIZE), &mut module).unwrap();
+//! assert!(terrace::print(&module, Default::default()).contains("return %c"));
+//! ```
+
+#![warn(missing_docs)]
+
+#[doc(hidden)]
+pub use terrace_ir::__private;
+
+pub use terrace_ir::{
+    Attr, AttrKind, Block, Body, Builder, Cond, Constraint, Datum, Dense, Diagnostic, Dict, Evaluate,
+    Evaluator, Expr, FloatKind, Fold, Folded, Int, Loc, Mapping, Name, Op, OpName, OpState, Place,
+    PrintOptions, Printer, Region, Result, Severity, Sign, Symbol, Symbols, Traits, Type, TypeKind, TypedOp,
+    Use, Validate, Value, Verify, VerifySymbols, bail, dialect_attr, dialect_type, ensure, error, interface,
+    keyword_enum, op, print, syntax, verify,
+};
+pub use terrace_opt_driver::{opt_main, report};
+pub use terrace_runtime::{Array, DType};
+pub use terrace_target::Target;
+
+/// The built-in dialects.
+pub mod dialects {
+    pub use terrace_dialects::{Combiner, Element, Shaped, arith, builtin, constraints, func, math, te, tir};
+}
+
+/// Patterns, passes, pipelines and dialect conversion.
+pub mod rewrite {
+    pub use terrace_rewrite::{
+        Anchor, Conversion, ConversionRewriter, Instrument, Legality, Materialize, Pass, PassContext,
+        PassManager, Patterns, Pipeline, Rewriter, Step, TypeConverter, canonicalization, for_each_function,
+        pass, rewrite_greedily,
+    };
+}
+
+/// The passes that work at every level. [`rewrite::Pipeline::parse`] finds the others by name.
+pub mod passes {
+    pub use terrace_passes::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
+}
+
+/// Parses a module and checks it, as every command does. Diagnostics call the text `name`.
+pub fn parse(name: &str, text: &str) -> Result<Body, Vec<Diagnostic>> {
+    terrace_opt_driver::parse_checked(
+        terrace_ir::Source::new(name, text),
+        terrace_parser::ParseOptions::default(),
+    )
+}
+
+/// Runs a function in the reference interpreter, given an array for each parameter; a scalar is an
+/// array of rank zero. It returns the results, then the buffer parameters that the function writes.
+pub fn interpret(module: &Body, function: &str, inputs: Vec<Array>) -> Result<Vec<Array>> {
+    let interpreter = terrace_interp::Interpreter::new(module, function.into())?;
+    let signature = interpreter.signature();
+    let mut arguments = signature.bind(inputs.into_iter().map(Some).collect(), &Default::default())?;
+    interpreter.run(&mut arguments)?;
+    let written = signature.parameters.iter().zip(arguments.parameters).filter(|(port, _)| port.is_written);
+    Ok(arguments.results.into_iter().chain(written.map(|(_, array)| array)).collect())
+}
