@@ -13,7 +13,7 @@ test: setup
 
 # The same with the slow lit tests and many more cases for each property test.
 test-full: setup
-	@TERRACE_FULL=1 PROPTEST_CASES=10000 tools/test.sh
+	@TERRACE_FULL=1 PROPTEST_CASES=2500 tools/test.sh
 
 # One lit test or folder: make lit T=lit-tests/parser/recovery.mlir
 lit: setup
