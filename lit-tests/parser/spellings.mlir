@@ -33,6 +33,11 @@
 // CHECK-NEXT: "user.key"() {return} : () -> ()
 "user.key"() {return} : () -> ()
 
+// CHECK-NEXT: func.func @key_or_op(%a: i32 {func.return}) {
+// CHECK-NEXT:   return
+// CHECK-NEXT: }
+func.func @key_or_op(%a: i32 {func.return}) {return}
+
 // CHECK-NEXT: %0 = "user.unnamed"() : () -> i32
 "user.unnamed"() : () -> i32
 

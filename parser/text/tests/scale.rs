@@ -33,7 +33,7 @@ fn errors_do_not_depend_on_threads() {
         errors.iter().map(ToString::to_string).collect::<Vec<_>>()
     };
     let serial = messages(1);
-    assert!(serial[0].ends_with("found `1000`") && serial[99].ends_with("found `1693`"), "{serial:#?}");
+    assert!(serial[0].ends_with("found `1000`") && serial[99].contains("found `1693`"), "{serial:#?}");
     assert_eq!(messages(4), serial);
 }
 

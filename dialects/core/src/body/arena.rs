@@ -71,7 +71,14 @@ impl<T: Clone> Arena<T> {
         }
     }
 
+    pub(super) fn reserve(&mut self, additional: usize) {
+        _ = self.items.try_reserve(additional);
+    }
+
+    /// Shrinking copies, so a little spare room is left alone.
     pub(super) fn shrink_to_fit(&mut self) {
-        self.items.shrink_to_fit();
+        if self.items.capacity() - self.items.len() > self.items.len() / 8 {
+            self.items.shrink_to_fit();
+        }
     }
 }

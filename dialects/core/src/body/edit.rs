@@ -3,6 +3,7 @@
 use super::{Block, BlockData, Body, Control, Op, OpData, Region, RegionData, Value, ValueData, ValueDef};
 use crate::{Attr, Dict, Loc, Name, OpName, Type};
 use smallvec::SmallVec;
+use std::num::NonZeroU32;
 
 /// Everything that makes an op, before it exists.
 #[derive(Clone)]
@@ -161,12 +162,19 @@ impl Body {
     }
 
     fn new_value(&mut self, ty: Type, def: ValueDef) -> Value {
-        Value::from_index(self.values.push(ValueData { ty, def, name: None, first_use: None }))
+        Value::from_index(self.values.push(ValueData { ty, def, name: None, number: None, first_use: None }))
     }
 
     /// Names a value for printing. Results of one op that share a name print as `%name:2`.
     pub fn set_value_name(&mut self, value: Value, name: impl Into<Option<Name>>) {
-        self.value_mut(value).name = name.into();
+        let data = self.value_mut(value);
+        (data.name, data.number) = (name.into(), None);
+    }
+
+    /// Names a value `%number`, more cheaply than [`Body::set_value_name`] would.
+    pub fn set_value_number(&mut self, value: Value, number: u32) {
+        let data = self.value_mut(value);
+        (data.name, data.number) = (None, NonZeroU32::new(number.wrapping_add(1)));
     }
 
     /// Changes a value's type in place.
@@ -238,8 +246,10 @@ impl Body {
         assert_eq!(self.results(op).len(), values.len(), "replacing `{}`", self.name(op));
         for (position, &new) in values.iter().enumerate() {
             let old = self.results(op)[position];
-            if new > old && self.value_name(new).is_none() {
-                self.set_value_name(new, self.value_name(old));
+            if new > old && matches!(self.value(new), ValueData { name: None, number: None, .. }) {
+                let ValueData { name, number, .. } = *self.value(old);
+                let data = self.value_mut(new);
+                (data.name, data.number) = (name, number);
             }
             self.replace_uses(old, new);
         }

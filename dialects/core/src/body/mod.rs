@@ -115,6 +115,8 @@ struct ValueData {
     ty: Type,
     def: ValueDef,
     name: Option<Name>,
+    /// One more than the `N` of a name `%N`. Most names are such, and interning them all is slow.
+    number: Option<NonZeroU32>,
     first_use: Option<Use>,
 }
 
@@ -150,6 +152,12 @@ impl Body {
     /// A body with no root yet: make its blocks, then call [`Body::create_root`].
     pub fn new() -> Body {
         Body::default()
+    }
+
+    /// Makes room for about this many more ops of one result each, if there is memory to spare.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
     }
 
     /// The isolated op that this body is.
@@ -357,7 +365,13 @@ impl Body {
 
     /// The user's name for the value, without the `%`.
     pub fn value_name(&self, value: Value) -> Option<Name> {
-        self.value(value).name
+        let ValueData { name, number, .. } = *self.value(value);
+        name.or_else(|| Some(itoa::Buffer::new().format(number?.get() - 1).into()))
+    }
+
+    /// The user's name for the value, unless that is a number, which printing does not keep.
+    pub(crate) fn value_word(&self, value: Value) -> Option<Name> {
+        self.value(value).name.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))
     }
 
     /// What the value is, if an op with [`Traits::CONSTANT`] defines it.

@@ -58,7 +58,8 @@ pub(crate) fn write_type(ty: Type, out: &mut String) {
                 Sign::Signed => "si",
                 Sign::Unsigned => "ui",
             };
-            _ = write!(out, "{prefix}{width}");
+            out.push_str(prefix);
+            out.push_str(itoa::Buffer::new().format(*width));
         }
         TypeKind::Float(kind) => out.push_str(kind.name()),
         TypeKind::ForeignFloat(text) | TypeKind::Opaque(text) => out.push_str(text),

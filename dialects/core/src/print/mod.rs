@@ -25,7 +25,7 @@ pub struct PrintOptions {
 
 /// The text of a body, ending in a newline.
 pub fn print(ir: &Body, options: PrintOptions) -> String {
-    let text = Printer::render(ir, options, 0, None) + "\n";
+    let text = Printer::render(ir, options, 0, None, String::new()) + "\n";
     match ir.attr(ir.root(), OpName::FILE_METADATA).and_then(Attr::as_str) {
         Some(metadata) => text + "\n" + metadata + "\n",
         None => text,
@@ -44,11 +44,18 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn render(ir: &Body, options: PrintOptions, indent: usize, outer: Option<&Names<'_>>) -> String {
+    /// Appends a body's text to `out`.
+    fn render(
+        ir: &Body,
+        options: PrintOptions,
+        indent: usize,
+        outer: Option<&Names<'_>>,
+        out: String,
+    ) -> String {
         // In the generic form upstream cannot tell that an op is isolated until it has read it, so it
         // refuses a name that an enclosing body also has.
         let names = Names::assign(ir, options.generic, outer.filter(|_| options.generic));
-        let mut printer = Printer { ir, options, names, indent, attrs_printed: None, out: String::new() };
+        let mut printer = Printer { ir, options, names, indent, attrs_printed: None, out };
         printer.op(ir.root());
         printer.out
     }
@@ -196,12 +203,16 @@ impl<'a> Printer<'a> {
             // A bounded run of functions at a time, so that their texts are not all held twice.
             let run = std::iter::from_fn(|| ops.next_if(|&op| ir.nested(op).is_some()));
             let bodies: Vec<_> = run.take(256).filter_map(|op| ir.nested(op)).collect();
-            let render = |body: &&Body| Printer::render(body, options, indent, Some(&self.names));
-            let texts: Vec<_> = match Body::worth_threads(&bodies) {
-                true => bodies.par_iter().map(render).collect(),
-                false => bodies.iter().map(render).collect(),
-            };
-            texts.iter().for_each(|text| _ = self.newline(indent).text(text));
+            let render = |body, out| Printer::render(body, options, indent, Some(&self.names), out);
+            let margin = || format!("\n{:1$}", "", 2 * indent);
+            if Body::worth_threads(&bodies) {
+                let texts: Vec<_> = bodies.par_iter().map(|body| render(body, margin())).collect();
+                self.out.extend(texts);
+            } else {
+                for body in bodies {
+                    self.out = render(body, std::mem::take(&mut self.out) + &margin());
+                }
+            }
             if let Some(op) = ops.next_if(|&op| ir.nested(op).is_none()) {
                 self.newline(indent).op(op);
             }

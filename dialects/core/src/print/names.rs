@@ -81,7 +81,7 @@ impl Label {
     fn write(self, out: &mut String) {
         out.push('%');
         match self {
-            Label::Number(number) => _ = write!(out, "{number}"),
+            Label::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
             Label::Word(word) => out.push_str(&word),
         }
     }
@@ -130,16 +130,12 @@ impl Namer<'_, '_> {
 
     fn results(&mut self, op: Op) {
         let ir = self.ir;
-        let groups = ir.results(op).chunk_by(|&a, &b| Self::wish(ir, a) == Self::wish(ir, b));
+        let groups = ir.results(op).chunk_by(|&a, &b| ir.value_word(a) == ir.value_word(b));
         groups.for_each(|group| self.group(group));
     }
 
-    fn wish(ir: &Body, value: Value) -> Option<Name> {
-        ir.value_name(value).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))
-    }
-
     fn group(&mut self, values: &[Value]) {
-        let label = match Self::wish(self.ir, values[0]) {
+        let label = match self.ir.value_word(values[0]) {
             Some(wish) => Label::Word(self.claim(self.legal(wish))),
             None => {
                 self.names.numbers += 1;

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod attributes;
+mod bindings;
 mod dense;
 mod index;
 mod literals;
@@ -33,6 +34,8 @@ struct Context<'a> {
     errors: Vec<Diagnostic>,
     /// The error on its way up only repeats one that has been reported.
     is_echo: bool,
+    /// Room has been reserved for an op around this one.
+    is_sized: bool,
 }
 
 impl<'a> Context<'a> {
@@ -48,6 +51,7 @@ impl<'a> Context<'a> {
             scope: Scope::new(file),
             errors,
             is_echo: false,
+            is_sized: false,
         }
     }
 
@@ -147,11 +151,16 @@ fn suggest<'c>(
     name: &str,
     candidates: impl IntoIterator<Item = &'c str>,
 ) -> Diagnostic {
+    // Each comparison is quadratic in the length, and there may be a hundred errors.
     const LONGEST_NAME: usize = 100;
+    const MOST_CANDIDATES: usize = 10_000;
     if name.len() > LONGEST_NAME {
         return error;
     }
-    match nearest(name, candidates).into_iter().find(|&candidate| candidate != name) {
+    match nearest(name, candidates.into_iter().take(MOST_CANDIDATES))
+        .into_iter()
+        .find(|&candidate| candidate != name)
+    {
         Some(candidate) => error.with_note(Loc::UNKNOWN, format!("did you mean `{sigil}{candidate}`?")),
         None => error,
     }

@@ -1,5 +1,6 @@
 //! Ops, in generic and custom form.
 
+use super::bindings::number_of;
 use super::reader::{Reader, Variables};
 use super::scope::{Scope, defined_name};
 use super::types::Types;
@@ -8,7 +9,7 @@ use crate::file::OP_SPELLINGS;
 use crate::limits::MAX_RESULTS;
 use crate::syntax::{Form, Kind, Statement, Token};
 use smallvec::SmallVec;
-use terrace_ir::syntax::{Argument, Next, OpParser, Parser, delimited};
+use terrace_ir::syntax::{Argument, OpParser, Parser, delimited};
 use terrace_ir::{
     AttrKind, Block, Body, Diagnostic, Dict, Loc, Name, OpName, OpState, Place, Region, Result, Traits, Type,
     Value, bail, ensure, error,
@@ -43,7 +44,15 @@ impl<'a> Context<'a> {
     pub(super) fn isolated_op(&mut self, tape: &[Token], statement: &Statement) -> Option<Body> {
         self.expansion = Default::default();
         let outer = std::mem::replace(&mut self.scope, Scope::new(self.file));
+        // Growing the arenas of a long function would copy them many times. A module is mostly its
+        // functions, and lines are counted only once however they nest.
+        let was_sized = self.is_sized;
+        if !was_sized && !self.isolated_name(tape, statement)?.traits().contains(Traits::SYMBOL_TABLE) {
+            self.scope.ir.reserve(likely_ops(self.file.text, statement.on(tape)));
+            self.is_sized = true;
+        }
         let op = self.read_op(tape, statement, true);
+        self.is_sized = was_sized;
         let mut body = std::mem::replace(&mut self.scope, outer).finish(&mut self.errors);
         let ReadOp { state, loc, .. } = op?;
         body.create_root(state, loc);
@@ -59,9 +68,11 @@ impl<'a> Context<'a> {
         self.scope.ir.insert(op, Place::End(block));
         let mut position = 0;
         for ResultGroup { name, at, count } in results {
-            let (ir, interned) = (&mut self.scope.ir, Name::new(name));
-            (position..position + count)
-                .for_each(|member| ir.set_value_name(ir.results(op)[member], interned));
+            let ir = &mut self.scope.ir;
+            (position..position + count).for_each(|member| match number_of(name) {
+                Some(number) => ir.set_value_number(ir.results(op)[member], number),
+                None => ir.set_value_name(ir.results(op)[member], Name::new(name)),
+            });
             let first = ir.results(op)[position];
             self.scope.define(name, at, Some(first), count as u32, &mut self.errors);
             position += count;
@@ -249,6 +260,13 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
+/// About how many ops a statement holds: its lines, unless they are too short to be ops.
+fn likely_ops(text: &str, tokens: &[Token]) -> usize {
+    const SHORTEST_OP: usize = 16;
+    let bytes = &text.as_bytes()[tokens[0].start as usize..tokens[tokens.len() - 1].end as usize];
+    memchr::memchr_iter(b'\n', bytes).count().min(bytes.len() / SHORTEST_OP) + 1
+}
+
 /// The error for a name that no op has, with the name that was likely meant, or else with `advice`.
 fn unknown_op(loc: Loc, name: &str, advice: &str) -> Diagnostic {
     let error = suggest(error!(loc, "unknown op `{name}`"), "", name, OP_SPELLINGS.keys().copied());
@@ -291,12 +309,16 @@ impl OpParser for Reader<'_, '_> {
     }
 
     fn region(&mut self, arguments: &[Argument]) -> Result<Region> {
-        // `{ name }` lexes as a dictionary if no op has that name, but here it is a misspelled op.
-        if self.peek() == Next::Dictionary && self.kind_at(1).is_word() && self.kind_at(2) == Kind::CloseBrace
-        {
-            self.custom_name(self.tokens[1])?;
-        }
-        let token = self.require(Kind::Region, "a region in braces")?;
+        let token = match self.tokens {
+            // `{name}` may have lexed as a dictionary.
+            [open, word, close, rest @ ..]
+                if open.kind == Kind::OpenBrace && word.kind.is_word() && close.kind == Kind::CloseBrace =>
+            {
+                self.tokens = rest;
+                Token { kind: Kind::Region, end: close.end, ..*open }
+            }
+            _ => self.require(Kind::Region, "a region in braces")?,
+        };
         Ok(self.context.region(token, Some(arguments)))
     }
 

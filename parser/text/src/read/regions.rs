@@ -127,11 +127,14 @@ impl<'a> Context<'a> {
         if bytes < WORTH_THREADS {
             return statements.iter().filter_map(|statement| self.isolated_op(tape, statement)).collect();
         }
-        let (file, aliases) = (self.file, self.aliases);
+        let (file, aliases, is_sized) = (self.file, self.aliases, self.is_sized);
         let read = |context: &mut Context<'a>, statement| {
             (context.isolated_op(tape, statement), std::mem::take(&mut context.errors))
         };
-        let outcomes: Vec<_> = statements.par_iter().map_init(|| Context::new(file, aliases), read).collect();
+        let outcomes: Vec<_> = statements
+            .par_iter()
+            .map_init(|| Context { is_sized, ..Context::new(file, aliases) }, read)
+            .collect();
         let (bodies, errors): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
         self.errors.extend(errors.into_iter().flatten());
         bodies.into_iter().flatten().collect()

@@ -3,23 +3,13 @@
 //! A use of a name that has no usable definition gets a stand-in value. That serves a forward
 //! reference, and also a value whose op had an error, which must not cause further errors.
 
+use super::bindings::{Binding, Bindings};
 use super::regions::Labels;
 use super::suggest;
 use crate::file::File;
 use crate::limits::MAX_ERRORS;
 use crate::syntax::Token;
-use std::collections::hash_map::Entry;
 use terrace_ir::{Block, Body, Diagnostic, Loc, Map, Result, Type, Value, ValueDef, ensure, error};
-
-#[derive(Clone, Copy)]
-struct Binding {
-    /// The first of the values that share the name, or `None` if their op had an error.
-    first: Option<Value>,
-    count: u32,
-    /// The offset of the name.
-    at: u32,
-    region: u32,
-}
 
 struct StandIn {
     token: Token,
@@ -38,7 +28,7 @@ pub struct Scope<'a> {
     file: &'a File<'a>,
     pub ir: Body,
     /// Holds a name even after its region has closed, which makes closing free and errors better.
-    bindings: Map<&'a str, Binding>,
+    bindings: Bindings<'a>,
     regions: Vec<RegionState>,
     current: u32,
     /// One for each use. They are the arguments of a block that is in no region.
@@ -164,20 +154,20 @@ impl<'a> Scope<'a> {
         let file = self.file;
         let loc_at = |at: u32| file.span(at..at + 1 + name.len() as u32);
         let binding = Binding { first, count, at, region: self.current };
-        match self.bindings.entry(name) {
-            Entry::Occupied(mut earlier) if self.regions[earlier.get().region as usize].is_open => {
-                let error = match earlier.get().region == self.current {
+        match self.bindings.slot(name) {
+            Some(earlier) if self.regions[earlier.region as usize].is_open => {
+                let error = match earlier.region == self.current {
                     true => error!(loc_at(at), "%{name} is defined twice"),
                     false => error!(
                         loc_at(at),
                         "%{name} hides a value of an enclosing region; give it another name"
                     ),
                 };
-                errors.push(error.with_note(loc_at(earlier.get().at), "first defined here"));
+                errors.push(error.with_note(loc_at(earlier.at), "first defined here"));
                 // Which of the two a later use means is anyone's guess.
-                earlier.get_mut().first = None;
+                earlier.first = None;
             }
-            entry => _ = entry.insert_entry(binding),
+            slot => *slot = Some(binding),
         }
         if self.waiting.is_empty() {
             return;
@@ -216,21 +206,20 @@ impl<'a> Scope<'a> {
     }
 
     fn undefined(&self, token: Token) -> Diagnostic {
-        const MOST_CANDIDATES: usize = 10_000;
         let name = split_use(token.text(self.file.text)).0;
         let error = error!(self.file.loc(token), "%{name} is not defined");
         if let Some(&Binding { at, .. }) = self.bindings.get(name) {
             let loc = self.file.span(at..at + 1 + name.len() as u32);
             error.with_note(loc, "this one is visible only inside its own region")
         } else if let Some((left, right)) =
-            name.split_once('-').filter(|(left, _)| self.bindings.contains_key(left))
+            name.split_once('-').filter(|(left, _)| self.bindings.get(left).is_some())
         {
             error.with_note(
                 Loc::UNKNOWN,
                 format!("a name may hold `-`; to subtract, write `%{left} - {right}`"),
             )
-        } else if name.len() > 2 && self.bindings.len() <= MOST_CANDIDATES {
-            suggest(error, "%", name, self.bindings.keys().copied())
+        } else if name.len() > 2 {
+            suggest(error, "%", name, self.bindings.words())
         } else {
             error
         }
@@ -240,6 +229,10 @@ impl<'a> Scope<'a> {
 /// The name that a definition such as `%x` gives.
 pub fn defined_name<'a>(file: &File<'a>, token: Token) -> Result<&'a str> {
     let text = token.text(file.text);
-    ensure!(!text.contains('#'), file.loc(token), "expected a name without a result number, found `{text}`");
+    ensure!(
+        !text.bytes().any(|byte| byte == b'#'),
+        file.loc(token),
+        "expected a name without a result number, found `{text}`"
+    );
     Ok(&text[1..])
 }

@@ -20,7 +20,7 @@ fn skip_string(bytes: &[u8], start: usize) -> (usize, bool) {
 }
 
 fn line_end(bytes: &[u8], start: usize) -> usize {
-    bytes[start..].iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |length| start + length)
+    memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
 pub enum GroupFault {
@@ -66,6 +66,13 @@ pub enum Imbalance {
     TooDeep(u32),
 }
 
+const MATTERS_TO_BRACES: [bool; 256] = {
+    let mut table = [false; 256];
+    (table[b'{' as usize], table[b'}' as usize]) = (true, true);
+    (table[b'"' as usize], table[b'/' as usize]) = (true, true);
+    table
+};
+
 /// Every pair of braces in a text, ordered by the opening one.
 pub struct Braces {
     /// From the `{` to after the `}`, or to the end of the text if there is none.
@@ -80,7 +87,7 @@ impl Braces {
         let mut open: Vec<usize> = Vec::new();
         let (mut unclosed_string, mut unopened) = (None, None);
         let mut at = start;
-        while let Some(skipped) = bytes[at..].iter().position(|byte| b"{}\"/".contains(byte)) {
+        while let Some(skipped) = bytes[at..].iter().position(|&byte| MATTERS_TO_BRACES[usize::from(byte)]) {
             at += skipped;
             let offset = at as u32;
             at = match bytes[at] {

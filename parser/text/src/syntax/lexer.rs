@@ -104,8 +104,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn open(&mut self, bracket: Kind, tape: &[Token]) -> Kind {
-        let kind =
-            if bracket == Kind::OpenBrace { self.classify_brace() } else { self.fold_group(bracket, tape) };
+        let kind = if bracket == Kind::OpenBrace {
+            self.classify_brace(tape)
+        } else {
+            self.fold_group(bracket, tape)
+        };
         self.open_groups += usize::from(kind.opens_group());
         if kind == Kind::TooDeep || self.open_groups > MAX_DEPTH {
             self.extend_to(self.raw.source().len());
@@ -115,10 +118,10 @@ impl<'a> Lexer<'a> {
     }
 
     /// Decides what the `{` just read opens, and steps over it unless it is a dictionary.
-    fn classify_brace(&mut self) -> Kind {
+    fn classify_brace(&mut self, tape: &[Token]) -> Kind {
         let kind = if self.raw.remainder().starts_with("-#") {
             Kind::Metadata
-        } else if self.opens_dictionary() {
+        } else if self.opens_dictionary(tape) {
             return Kind::OpenBrace;
         } else {
             Kind::Region
@@ -130,14 +133,21 @@ impl<'a> Lexer<'a> {
         kind
     }
 
-    fn opens_dictionary(&self) -> bool {
+    fn opens_dictionary(&self, tape: &[Token]) -> bool {
         let mut ahead = self.raw.clone().spanned().filter(|(kind, _)| *kind != Ok(Kind::Newline));
         let Some((Ok(key @ (Kind::Word | Kind::DottedWord | Kind::String)), span)) = ahead.next() else {
             return false;
         };
         match ahead.next() {
             Some((Ok(Kind::Equals | Kind::Comma), _)) => true,
-            Some((Ok(Kind::CloseBrace), _)) => key == Kind::String || !self.file.is_op(&self.file.text[span]),
+            // `{return}` could be either. Printers write only dictionaries without spaces, and the reader
+            // takes one for a region where the op wants that, which the grammar cannot do in a list.
+            Some((Ok(Kind::CloseBrace), close)) => {
+                let is_tight = close.start - self.raw.span().end == span.len();
+                let is_listed =
+                    tape.last().is_some_and(|before| matches!(before.kind, Kind::OpenParen | Kind::Comma));
+                key == Kind::String || (is_tight && !is_listed) || !self.file.is_op(&self.file.text[span])
+            }
             _ => false,
         }
     }
