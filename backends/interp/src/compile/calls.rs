@@ -31,7 +31,7 @@ impl Compiler<'_, '_> {
             extents.insert(name, value);
         }
         self.check_extents(op, symbol, (callee, function), &extents);
-        self.check_overlap(op, symbol);
+        self.check_overlap(op, symbol, callee);
         arguments.extend(operands.iter().flat_map(|&operand| self.lanes(operand)));
         let mut results = Vec::new();
         for &result in ir.results(op) {
@@ -91,14 +91,13 @@ impl Compiler<'_, '_> {
     }
 
     /// Parameters that are written overlap no other parameter.
-    fn check_overlap(&mut self, op: Op, symbol: Symbol) {
+    fn check_overlap(&mut self, op: Op, symbol: Symbol, callee: &Body) {
         use itertools::Itertools;
-        let ir = self.ir;
+        let (ir, written) = (self.ir, tir::written_parameters(callee, &self.unit.symbols));
         let buffers =
             ir.operands(op).iter().enumerate().filter(|(_, value)| tir::BufferType::is(ir.ty(**value)));
         for ((first, a), (second, b)) in buffers.tuple_combinations() {
-            let is_written = [first, second].iter().any(|&at| self.unit.writes.parameter(symbol.0, at));
-            if !is_written || tir::storage_of(ir, *a) != tir::storage_of(ir, *b) {
+            if !(written[first] || written[second]) || tir::storage_of(ir, *a) != tir::storage_of(ir, *b) {
                 continue;
             }
             let [one, other] = [a, b].map(|&buffer| self.buffer(buffer).window);

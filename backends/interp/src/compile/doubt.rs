@@ -121,8 +121,13 @@ impl Compiler<'_, '_> {
             };
             if let Some(store) = ir.cast(inner).filter(is_fixed) {
                 blur.elements.push(self.access(ir.loc(inner), store.buffer(ir), &store.indices(ir)));
-            } else {
-                let written = self.unit.writes.storages(ir, inner).into_iter().filter(is_outside);
+            } else if ir.regions(inner).is_empty()
+                && ir.effects(inner).writes
+                && !ir.is::<tir::Prefetch>(inner)
+            {
+                let buffers =
+                    ir.operands(inner).iter().filter(|&&operand| tir::BufferType::is(ir.ty(operand)));
+                let written = buffers.map(|&buffer| tir::storage_of(ir, buffer)).filter(is_outside);
                 blur.buffers.extend(written.map(|buffer| self.buffer(buffer).window));
             }
         }

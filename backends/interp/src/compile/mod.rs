@@ -12,7 +12,7 @@ mod te;
 pub use doubt::{has_inexact_ops, is_pure};
 
 use crate::code::{Class, Constant, Function, Instr, Mode, Program, Reg, Slot, Window};
-use crate::signature::Writes;
+
 use control::Prologue;
 use emit::Emitter;
 use smallvec::SmallVec;
@@ -28,9 +28,8 @@ const MAX_LANES: usize = 1 << 16;
 /// Compiles a function and all that it calls.
 pub fn compile(module: &Body, entry: Name, mode: Mode) -> Result<Program> {
     let symbols = Symbols::new(module);
-    let writes = Writes::of(&symbols);
-    let mut unit =
-        Unit { symbols, writes, mode, queue: Vec::new(), numbers: Map::default(), constants: Vec::new() };
+
+    let mut unit = Unit { symbols, mode, queue: Vec::new(), numbers: Map::default(), constants: Vec::new() };
     unit.function(Symbol(entry), Loc::UNKNOWN)?;
     let mut functions = Vec::new();
     while let Some(&(ir, function)) = unit.queue.get(functions.len()) {
@@ -42,7 +41,6 @@ pub fn compile(module: &Body, entry: Name, mode: Mode) -> Result<Program> {
 /// What the functions of one program share.
 struct Unit<'m> {
     symbols: Symbols<'m>,
-    writes: Writes,
     mode: Mode,
     queue: Vec<(&'m Body, Func)>,
     numbers: Map<Name, usize>,

@@ -3,16 +3,15 @@
 mod binding;
 mod port;
 mod random;
-mod writes;
 
 pub use binding::{Arguments, Extents};
 pub use port::Port;
 pub use random::Values;
-pub(crate) use writes::Writes;
 
 use terrace_dialects::func::{self, EXTENT_ATTR};
-use terrace_dialects::tir::{BufferType, RESULT_ATTR};
+use terrace_dialects::tir::{BufferType, RESULT_ATTR, written_parameters};
 use terrace_ir::{Attr, Body, Loc, Name, Result, Symbol, Symbols, ensure};
+use terrace_runtime::{Argument, Array};
 
 /// The parameters and results of a function. Buffers marked `tir.result` count as results, so
 /// every stage of a program runs on the same [`Arguments`].
@@ -33,7 +32,7 @@ impl Signature {
     pub fn of(module: &Body, name: Name) -> Result<Signature> {
         let symbols = Symbols::new(module);
         let (ir, function) = func::callee(&symbols, Symbol(name), Loc::UNKNOWN)?;
-        let (loc, writes) = (ir.loc(function), Writes::of(&symbols));
+        let (loc, written) = (ir.loc(function), written_parameters(ir, &symbols));
         ensure!(
             function.entry(ir).is_some(),
             loc,
@@ -55,7 +54,7 @@ impl Signature {
             );
             let extent =
                 attrs.get(EXTENT_ATTR).and_then(Attr::as_str).filter(|_| ty.is_index()).map(Name::from);
-            parameters.push(Port { extent, ..Port::new(label, loc, ty, writes.parameter(name, position))? });
+            parameters.push(Port { extent, ..Port::new(label, loc, ty, written[position])? });
         }
         for &ty in function.result_types(ir) {
             results.push(Port::new(format!("result {}", results.len()), loc, ty, true)?);
@@ -69,9 +68,20 @@ impl Signature {
     }
 
     /// The arrays of [`Signature::outputs`].
-    pub fn output_arrays<'a>(&self, arguments: &'a Arguments) -> Vec<&'a terrace_runtime::Array> {
+    pub fn output_arrays<'a>(&self, arguments: &'a Arguments) -> Vec<&'a Array> {
         let written = self.parameters.iter().zip(&arguments.parameters).filter(|(port, _)| port.is_written);
         arguments.results.iter().chain(written.map(|(_, array)| array)).collect()
+    }
+
+    /// The arguments as a compiled entry point takes them: parameters, then results.
+    pub fn entry_arguments<'a>(&self, arguments: &'a mut Arguments) -> Vec<Argument<'a>> {
+        let parameters =
+            self.parameters.iter().zip(&mut arguments.parameters).map(|(port, array)| match port {
+                Port { is_scalar: true, .. } => Argument::scalar(array),
+                Port { is_written: true, .. } => Argument::Output(array),
+                _ => Argument::Input(array),
+            });
+        parameters.chain(arguments.results.iter_mut().map(Argument::Output)).collect()
     }
 
     /// The names of its extents, by first use.

@@ -22,7 +22,7 @@ pub enum Values {
 
 impl Signature {
     /// Random inputs for these extents. Integers cover their whole range, except those that the
-    /// function in `module` uses as indices.
+    /// function in `module` uses as indices. A buffer that is only written starts as zeros.
     pub fn random_arguments(
         &self,
         module: &Body,
@@ -35,7 +35,7 @@ impl Signature {
         let mut inputs = Vec::new();
         for (port, &parameter) in self.parameters.iter().zip(function.parameters(ir)) {
             let mut random = SmallRng::from_rng(&mut seeds);
-            if port.extent.is_some() {
+            if port.extent.is_some() || (port.is_written && !is_read(ir, parameter)) {
                 inputs.push(None);
                 continue;
             }
@@ -78,6 +78,13 @@ fn fill(port: &Port, array: &mut Array, random: &mut SmallRng, values: Values, l
         };
         port.set(array, position, &Datum::Int(int));
     }
+}
+
+fn is_read(ir: &Body, buffer: Value) -> bool {
+    ir.users(buffer).into_iter().any(|op| match ir.cast::<tir::View>(op) {
+        Some(view) => terrace_ir::recurse(|| is_read(ir, view.buffer(ir))),
+        None => !(ir.is::<tir::Store>(op) || ir.is::<tir::VStore>(op) || ir.is::<tir::Scatter>(op)),
+    })
 }
 
 /// A bound below which the integers of a parameter are in range, if they are used as indices.

@@ -1,0 +1,109 @@
+//! The command line of a run tool.
+
+use crate::Choice;
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
+use std::path::{Path, PathBuf};
+use terrace_interp::Values;
+use terrace_ir::Name;
+use terrace_target::Target;
+
+/// Compiles a program and runs it.
+#[derive(Parser)]
+#[command(version, args_override_self = true)]
+pub(super) struct Flags {
+    /// The program, or - for standard input
+    pub file: PathBuf,
+
+    /// What runs it, such as interp, llvm or llvm:x86-64-v3
+    #[arg(long, value_name = "T", default_value = "llvm")]
+    pub target: Target,
+
+    /// auto, none, or a schedule in the file [default: the file's first for the target, else auto]
+    #[arg(long, value_name = "S")]
+    pub schedule: Option<Choice>,
+
+    /// The function to run [default: the only function, else the only public one]
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+
+    /// A .npy file, a number, or an array such as '[[1,2],[3,4]]'; for the next parameter, or as NAME=V
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    pub input: Vec<String>,
+
+    /// A file for the next output: the results, then the buffers that the function writes
+    #[arg(long, value_name = "F.npy")]
+    pub output: Vec<PathBuf>,
+
+    /// The value of an extent
+    #[arg(long, value_name = "NAME=N", value_parser = dimension, value_delimiter = ',')]
+    pub dim: Vec<(Name, i64)>,
+
+    /// The seed of the random inputs that are used when there is no --input
+    #[arg(long, value_name = "N", conflicts_with = "input")]
+    pub seed: Option<u64>,
+
+    /// What random floats are like [default: uniform]
+    #[arg(long, value_name = "KIND", conflicts_with = "input")]
+    random: Option<Random>,
+
+    /// Compare with the interpreter on the unscheduled program
+    #[arg(long)]
+    pub check: bool,
+
+    /// Print the median time of a call, and the time to compile
+    #[arg(long)]
+    pub bench: bool,
+
+    /// Print one JSON object rather than text
+    #[arg(long)]
+    pub json: bool,
+
+    /// Check every access in host code, as the interpreter does
+    #[arg(long)]
+    pub bounds_checks: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Random {
+    /// From -1 to 1
+    Uniform,
+    /// Whole numbers from -3 to 3, which add exactly in any order
+    Exact,
+}
+
+impl Flags {
+    /// Reads the process's arguments. `--help`, `--version` and unknown flags end the process.
+    pub fn read() -> Flags {
+        let path = std::env::args_os().next().unwrap_or_default();
+        let program =
+            Path::new(&path).file_stem().map_or("run".into(), |name| name.to_string_lossy().into_owned());
+        let matches = Flags::command().after_help(examples(&program)).name(program).get_matches();
+        Flags::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
+    pub fn values(&self) -> Values {
+        match self.random {
+            Some(Random::Exact) => Values::Exact,
+            Some(Random::Uniform) | None => Values::Uniform,
+        }
+    }
+}
+
+fn dimension(text: &str) -> Result<(Name, i64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in n=128")?;
+    let number = value.parse().ok().filter(|number| *number >= 0);
+    Ok((
+        name.into(),
+        number.ok_or_else(|| format!("expected a whole number from 0 to 2^63 - 1, found '{value}'"))?,
+    ))
+}
+
+fn examples(program: &str) -> String {
+    format!(
+        "Examples:
+  {program} matmul.mlir --input '[[1,2],[3,4]]' --input '[[5],[6]]'
+  {program} matmul.mlir --input a=a.npy --input b=b.npy --output c.npy
+  {program} matmul.mlir --dim m=64 --dim k=100 --dim n=33 --check
+  {program} matmul.mlir --dim m=1024,k=1024,n=1024 --bench --json"
+    )
+}

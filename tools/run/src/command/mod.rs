@@ -1,0 +1,128 @@
+//! The run tool.
+
+mod flags;
+mod inputs;
+mod summary;
+
+use crate::{Compiled, Failure, Options, Timing, bench, compile, entry_function};
+use flags::Flags;
+use itertools::Itertools;
+use serde_json::json;
+use std::io::{self, BufWriter};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+use summary::Output;
+use terrace_interp::{Agreement, Arguments, Coverage, Reference, Signature};
+use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
+use terrace_runtime::npy;
+
+/// The whole `main` of a run tool. It runs every op that the program links.
+pub fn run_main() -> ExitCode {
+    run_command(|| run(&Flags::read()))
+}
+
+fn run(flags: &Flags) -> Result<(), Failure> {
+    let module = load(&flags.file)?;
+    let entry = entry_function(&module, flags.entry.as_deref())?;
+    let signature = Signature::of(&module, entry)?;
+    check_output_files(&flags.output, &signature)?;
+    let mut arguments = inputs::arguments(flags, &module, &signature)?;
+
+    let (target, schedule) = (flags.target.clone(), flags.schedule.unwrap_or_default());
+    let options = Options { target, schedule, bounds_checks: flags.bounds_checks };
+    let Compiled { executable, diagnostics, time } = compile(&module, entry, &options)?;
+    report(&diagnostics);
+
+    // The interpreter goes first: it reports faults that compiled code would crash on.
+    let reference =
+        flags.check.then(|| Reference::new(&module, entry, &arguments, Coverage::Sample)).transpose()?;
+    let spare = flags.bench.then(|| arguments.try_clone()).transpose()?;
+    executable.run(&mut arguments)?;
+    let agreement = reference.map(|reference| reference.compare(&arguments)).transpose()?;
+    let timing = spare.map(|mut spare| bench(&*executable, &mut spare)).transpose()?;
+
+    let arrays = signature.output_arrays(&arguments);
+    let outputs: Vec<_> =
+        signature.outputs().zip(arrays).map(|(port, array)| Output { port, array }).collect();
+    save(&flags.output, &outputs)?;
+    let outcome =
+        Outcome { flags, signature: &signature, arguments: &arguments, outputs, agreement, timing, time };
+    write_output(None, if flags.json { outcome.json() } else { outcome.text() }.as_bytes())
+}
+
+fn check_output_files(paths: &[PathBuf], signature: &Signature) -> Result<(), Failure> {
+    let (expected, found) = (signature.outputs().count(), paths.len());
+    if found > expected {
+        let name = signature.name;
+        return Err(Failure::usage(format!(
+            "too many --output files for @{name}: expected at most {expected}, found {found}"
+        )));
+    }
+    if paths.iter().any(|path| path.as_os_str() == "-") {
+        return Err(Failure::usage("expected the name of a file for --output, found -"));
+    }
+    // A device such as /dev/null may take several.
+    match paths.iter().duplicates().find(|path| !path.exists() || path.is_file()) {
+        Some(path) => Err(Failure::usage(format!("--output names {} twice", path.display()))),
+        None => Ok(()),
+    }
+}
+
+/// Writes every file before it puts any in place, so that one failure leaves all as they were.
+fn save(paths: &[PathBuf], outputs: &[Output<'_>]) -> Result<(), Failure> {
+    let Some((path, later)) = paths.split_first() else { return Ok(()) };
+    let mut others = Ok(());
+    let first = replace_file(path, |file| {
+        npy::write(outputs[0].array, BufWriter::new(file))?;
+        others = save(later, &outputs[1..]);
+        if others.is_ok() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
+    });
+    others.and(first)
+}
+
+struct Outcome<'a> {
+    flags: &'a Flags,
+    signature: &'a Signature,
+    arguments: &'a Arguments,
+    outputs: Vec<Output<'a>>,
+    agreement: Option<Agreement>,
+    timing: Option<Timing>,
+    /// How long compiling took.
+    time: Duration,
+}
+
+impl Outcome<'_> {
+    fn text(&self) -> String {
+        let unsaved = self.outputs.iter().skip(self.flags.output.len()).map(Output::text);
+        let check = self.agreement.map(|agreement| format!("check passed: {agreement}"));
+        let bench = self.timing.map(|Timing { median, fastest, runs }| {
+            format!(
+                "bench: median {median:.3?}, fastest {fastest:.3?}, over {runs} runs; compiled in {:.3?}",
+                self.time
+            )
+        });
+        unsaved.chain(check).chain(bench).map(|line| line + "\n").collect()
+    }
+
+    fn json(&self) -> String {
+        let extents = self.arguments.extents.iter().map(|(name, value)| (name.to_string(), value.into()));
+        let mut outcome = json!({
+            "entry": self.signature.name.as_str(),
+            "target": self.flags.target.to_string(),
+            "extents": extents.collect::<serde_json::Map<_, _>>(),
+            "outputs": self.outputs.iter().map(Output::json).collect::<Vec<_>>(),
+            "compile_seconds": self.time.as_secs_f64(),
+        });
+        if let Some(agreement @ Agreement { total, exact, bounded, unbounded }) = self.agreement {
+            outcome["check"] = json!({
+                "passed": true, "sampled": agreement.compared() < total,
+                "total": total, "exact": exact, "bounded": bounded, "unbounded": unbounded,
+            });
+        }
+        if let Some(Timing { median, fastest, runs }) = self.timing {
+            outcome["bench"] = json!({"median_seconds": median.as_secs_f64(), "fastest_seconds": fastest.as_secs_f64(), "runs": runs});
+        }
+        format!("{outcome}\n")
+    }
+}

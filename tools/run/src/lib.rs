@@ -1,0 +1,20 @@
+//! The run tool as a library. A program is loaded, [`compile`]d for a target, run on
+//! [`Arguments`], and compared with a [`Reference`], all in this process.
+
+mod backend;
+mod bench;
+mod command;
+mod entry;
+mod literal;
+mod schedule;
+
+pub use backend::{Compiled, Executable, Invocation, Options, compile};
+pub use bench::{Timing, bench};
+pub use command::run_main;
+pub use entry::entry_function;
+pub use literal::parse_literal;
+pub use schedule::{Choice, schedule};
+pub use terrace_interp::{
+    Agreement, Arguments, Coverage, Extents, Interpreter, Port, Reference, Signature, Values,
+};
+pub use terrace_opt_driver::{Failure, load, parse_checked};
