@@ -168,8 +168,8 @@ impl<'a> Conversion<'a> {
 
     fn settle_casts(&self, ir: &mut Body, first_new: usize) -> Result<()> {
         for cast in reconcile_casts(ir) {
-            let is_ours = cast.index() >= first_new;
-            if !(is_ours && self.converter.materialize(ir, cast)) && !self.legality.allows(ir, cast) {
+            let is_replaced = cast.index() >= first_new && self.converter.materialize(ir, cast);
+            if !is_replaced && !self.legality.allows(ir, cast) {
                 return Err(stranded(ir, cast));
             }
         }
