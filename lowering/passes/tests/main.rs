@@ -1,3 +1,4 @@
 //! Properties of passes that lit tests cannot state.
 
 mod general;
+mod loops;

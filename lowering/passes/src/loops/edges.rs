@@ -74,7 +74,8 @@ fn version(ir: &mut Body, nest: For) {
         ir.insert(edge, Place::End(otherwise));
         ir.insert(top.op(), Place::End(branch.then(ir)));
     }
-    lightened.into_iter().for_each(|(op, guard)| set_guard(ir, op, guard));
+    // Inner ops come first, since a branch that loses its test drops its second region.
+    lightened.into_iter().rev().for_each(|(op, guard)| set_guard(ir, op, guard));
 }
 
 /// A test before the nest under which one condition of `op` always holds. A branch that does not
