@@ -129,7 +129,7 @@ approximate!(unary! {
     /// The inverse hyperbolic sine.
     Asinh "math.asinh" libm::asinh;
     /// The inverse hyperbolic cosine.
-    Acosh "math.acosh" libm::acosh;
+    Acosh "math.acosh" inverse_cosh;
     /// The inverse hyperbolic tangent.
     Atanh "math.atanh" libm::atanh;
     /// The error function.
@@ -162,6 +162,11 @@ declare!(
         Box::new(move |x| Datum::Float(kind.multiply_add(x[0].bits(), x[1].bits(), x[2].bits())))
     }
 );
+
+/// The `libm` crate gives a number for some negative arguments.
+fn inverse_cosh(x: f64) -> f64 {
+    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
+}
 
 fn reciprocal_root(x: f64) -> f64 {
     x.sqrt().recip()
