@@ -1,7 +1,10 @@
 //! The LLVM back end. It takes a module that the target's whole pipeline has lowered, and
 //! translates each `rt.entry` and the functions that those call.
 
+#![cfg(feature = "llvm")]
+
 mod emit;
+mod errata;
 mod loader;
 mod machine;
 
@@ -27,8 +30,21 @@ pub enum Artefact {
 
 /// Compiles a lowered module for a CPU.
 pub fn compile(module: &Body, cpu: &Cpu, artefact: Artefact) -> Result<Vec<u8>> {
-    let (context, machine) = (Context::create(), Machine::new(cpu)?);
-    let translated = emit::translate(&context, &machine, module)?;
+    let usual = Machine::new(cpu, None)?;
+    if artefact == Artefact::Source || !cpu.has("avx512vl") {
+        return compile_with(&usual, module, artefact);
+    }
+    let object = compile_with(&usual, module, Artefact::Object)?;
+    match (errata::may_hold_move_mask(&object), artefact) {
+        (true, _) => compile_with(&Machine::new(cpu, Some("avx512vl"))?, module, artefact),
+        (false, Artefact::Object) => Ok(object),
+        (false, _) => compile_with(&usual, module, artefact),
+    }
+}
+
+fn compile_with(machine: &Machine, module: &Body, artefact: Artefact) -> Result<Vec<u8>> {
+    let context = Context::create();
+    let translated = emit::translate(&context, machine, module)?;
     machine.optimise(&translated)?;
     match artefact {
         Artefact::Source => Ok(translated.print_to_string().to_bytes().to_vec()),

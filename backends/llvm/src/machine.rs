@@ -9,6 +9,7 @@ use inkwell::targets::{
     CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine, TargetTriple,
 };
 use inkwell::values::FunctionValue;
+use itertools::Itertools;
 use std::sync::Once;
 use terrace_ir::{Diagnostic, Loc, Result, error};
 use terrace_target::Cpu;
@@ -26,7 +27,8 @@ fn failure(reason: impl std::fmt::Display) -> Diagnostic {
 }
 
 impl Machine {
-    pub fn new(cpu: &Cpu) -> Result<Machine> {
+    /// A machine for the CPU, or for one that lacks the feature `without`.
+    pub fn new(cpu: &Cpu, without: Option<&str>) -> Result<Machine> {
         static INITIALISE: Once = Once::new();
         INITIALISE.call_once(|| {
             Target::initialize_x86(&InitializationConfig::default());
@@ -40,6 +42,8 @@ impl Machine {
                 (name.to_string_lossy().into_owned(), features.to_string_lossy().into_owned())
             }
         };
+        let disabled = without.map(|feature| format!("-{feature}"));
+        let features = [features].into_iter().filter(|list| !list.is_empty()).chain(disabled).join(",");
         let triple = TargetTriple::create(cpu.arch.triple());
         let machine = Target::from_triple(&triple).map_err(failure)?.create_target_machine(
             &triple,

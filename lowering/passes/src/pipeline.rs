@@ -2,10 +2,11 @@
 
 use crate::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
 use crate::loops::*;
+use crate::low;
 use crate::supported::CHECK_SUPPORTED;
 use crate::tensor::TE_TO_TIR;
 use terrace_rewrite::Pipeline;
-use terrace_target::Target;
+use terrace_target::{Kind, Target};
 
 /// From any verified program to blocks under loops, the level that is scheduled. It leaves a
 /// program that is already there as it is.
@@ -19,7 +20,20 @@ pub fn to_blocks() -> Pipeline {
 }
 
 /// From `te`, or from `tir` with or without a schedule applied, to what the target's emitter takes.
-pub fn lower(_target: &Target) -> Pipeline {
+pub fn lower(target: &Target) -> Pipeline {
+    lower_around(target, Pipeline::new())
+}
+
+/// As [`lower`], for code that checks every access as the interpreter does.
+pub fn lower_with_bounds_checks(target: &Target) -> Pipeline {
+    lower_around(target, Pipeline::new().then(&low::BOUNDS_CHECKS))
+}
+
+fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
+    let for_emitter = match target.kind() {
+        Kind::Interp => Pipeline::new(),
+        Kind::Llvm => low::for_host_emitter().then(&CSE),
+    };
     to_blocks()
         .then(&SYMBOL_DCE)
         // Whatever needs the blocks' regions and axis tags comes before this step.
@@ -35,6 +49,8 @@ pub fn lower(_target: &Target) -> Pipeline {
         // Vectors come before copies, so that each body is vectorized once.
         .then(&VECTORIZE_LOOPS)
         .then(&UNROLL_LOOPS)
+        // Accesses still have their axes, and no loop is left for a check to keep from vectorizing.
+        .chain(checks)
         // In each copy the unrolled variable is a constant, which decides more guards.
         .then(&SIMPLIFY_INDICES)
         // The columns of a tile now stand side by side, and their buffers still have rows.
@@ -46,4 +62,5 @@ pub fn lower(_target: &Target) -> Pipeline {
         // Copies repeat their broadcasts and masks; hoisting brings them together for `cse`.
         .then(&HOIST_INVARIANTS)
         .then(&CSE)
+        .chain(for_emitter)
 }
