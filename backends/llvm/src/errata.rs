@@ -8,7 +8,7 @@
 pub(crate) fn may_hold_move_mask(code: &[u8]) -> bool {
     let is_move_mask = |rest: &[u8]| {
         // No second source in the VEX prefix, the opcode, and then a register operand.
-        matches!(*rest, [prefix, 0x50 | 0xd7, 0xc0.., ..] if prefix & 0x78 == 0x78)
+        matches!(*rest, [prefix, 0x50 | 0xd7, 0xc0..=0xff, ..] if prefix & 0x78 == 0x78)
     };
     (0..code.len()).any(|at| match &code[at..] {
         [0xc5, rest @ ..] => is_move_mask(rest),

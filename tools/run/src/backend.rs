@@ -2,8 +2,11 @@
 
 use crate::{Choice, schedule};
 use std::time::{Duration, Instant};
+use terrace_dialects::func::Func;
 use terrace_interp::{Arguments, Interpreter, Signature};
-use terrace_ir::{Body, Diagnostic, Loc, Name, Result, VISIBILITY, error};
+use terrace_ir::{Attr, Body, Diagnostic, Name, Result, VISIBILITY};
+use terrace_passes::pipeline;
+use terrace_rewrite::PassManager;
 use terrace_target::{Kind, Target};
 
 /// One call, which can be made many times.
@@ -60,34 +63,42 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     let started = Instant::now();
     let signature = Signature::of(module, entry).map_err(|fault| vec![fault])?;
     let mut module = module.clone();
-    make_public(&mut module, entry);
-    let diagnostics = schedule(&mut module, &options.target, options.schedule)?;
-    let executable = build(module, &signature, options)?;
+    make_only_public(&mut module, entry);
+    let mut diagnostics = schedule(&mut module, &options.target, options.schedule)?;
+    if options.target.kind() != Kind::Interp {
+        diagnostics.extend(lower(&mut module, options)?);
+    }
+    let executable = build(module, &signature, &options.target).map_err(|fault| vec![fault])?;
     Ok(Compiled { executable, diagnostics, time: started.elapsed() })
 }
 
-/// Hands a scheduled module to the target's back end, which lowers it as far as it needs.
-fn build(
-    module: Body,
-    signature: &Signature,
-    options: &Options,
-) -> Result<Box<dyn Executable>, Vec<Diagnostic>> {
-    match options.target.kind() {
-        Kind::Interp => Ok(Box::new(Interpreter::new(&module, signature.name).map_err(|fault| vec![fault])?)),
-        kind => Err(vec![error!(
-            Loc::UNKNOWN,
-            "this build lacks the {} target; use --target interp",
-            kind.name()
-        )]),
+/// Takes a scheduled module to what the target's emitter accepts, and returns the warnings.
+pub(crate) fn lower(module: &mut Body, options: &Options) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    let passes = if options.bounds_checks { pipeline::lower_with_bounds_checks } else { pipeline::lower };
+    let target = &options.target;
+    let warnings = PassManager::new(Some(target)).verify_each(false).run(&passes(target), module)?;
+    // Emitters trust their input, and one check at the end is enough for that.
+    terrace_ir::verify(module)?;
+    Ok(warnings)
+}
+
+fn build(module: Body, signature: &Signature, target: &Target) -> Result<Box<dyn Executable>> {
+    match target.kind() {
+        Kind::Interp => Ok(Box::new(Interpreter::new(&module, signature.name)?)),
+        #[cfg(feature = "llvm")]
+        Kind::Llvm => Ok(Box::new(crate::llvm::Native::new(module, signature, target)?)),
+        #[cfg(not(feature = "llvm"))]
+        Kind::Llvm => terrace_ir::bail!(
+            terrace_ir::Loc::UNKNOWN,
+            "this build lacks the llvm target; use --target interp"
+        ),
     }
 }
 
 /// Only a public function survives lowering and gets an entry point.
-fn make_public(module: &mut Body, entry: Name) {
-    for (_, function) in module.nested_bodies_mut() {
-        let root = function.root();
-        if function.symbol_name(root) == Some(entry) {
-            function.set_attrs(root, function.attrs(root).with(VISIBILITY, None));
-        }
+fn make_only_public(module: &mut Body, entry: Name) {
+    for (_, ir) in module.nested_bodies_mut().filter(|(_, ir)| Func::of(ir).is_some()) {
+        let is_other = ir.symbol_name(ir.root()) != Some(entry);
+        ir.set_attr(ir.root(), VISIBILITY, is_other.then(|| Attr::string("private")));
     }
 }

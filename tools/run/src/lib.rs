@@ -4,13 +4,17 @@
 mod backend;
 mod bench;
 mod command;
+mod compile_tool;
 mod entry;
 mod literal;
+#[cfg(feature = "llvm")]
+mod llvm;
 mod schedule;
 
 pub use backend::{Compiled, Executable, Invocation, Options, compile};
 pub use bench::{Timing, bench};
 pub use command::run_main;
+pub use compile_tool::compile_main;
 pub use entry::entry_function;
 pub use literal::parse_literal;
 pub use schedule::{Choice, schedule};
