@@ -122,6 +122,22 @@ impl<'a> Conflict<'a> {
         (0..loops.len()).map(way).collect()
     }
 
+    /// Whether the first instance may run before the second, where it runs at `first_at` and the
+    /// second at `second_at`: each access's own op, or one that holds it.
+    pub fn may_precede(&self, first_at: Op, second_at: Op) -> bool {
+        let ir = self.ir;
+        let shared = ir.ancestors(first_at).filter(|&op| op != second_at && ir.contains(op, second_at));
+        let mut shared: Vec<_> = shared.take_while(|&op| ir.contains(self.scope, op)).collect();
+        shared.reverse();
+        let loops: Vec<_> = shared.iter().filter_map(|&op| ir.cast::<tir::For>(op)).collect();
+        let mut ways = self.earlier_iteration(&loops);
+        let repeats = shared.iter().any(|&op| ir.is::<tir::While>(op));
+        if comes_first(ir, first_at, second_at) {
+            ways.push(self.same_iteration(&loops));
+        }
+        if repeats { self.is_possible(&[]) } else { ways.iter().any(|way| self.is_possible(way)) }
+    }
+
     /// An error that shows both accesses.
     pub fn refuse(&self, loc: Loc, message: &str) -> Diagnostic {
         let ir = self.ir;
@@ -134,4 +150,10 @@ impl<'a> Conflict<'a> {
             .with_note(ir.loc(self.first.op), first)
             .with_note(ir.loc(self.second.op), second)
     }
+}
+
+/// Whether `a` ends before `b` starts in the text.
+fn comes_first(ir: &Body, a: Op, b: Op) -> bool {
+    let beside = |a: Op| Some((a, ir.ancestor_in(ir.block_of(a)?, b)?));
+    std::iter::once(a).chain(ir.ancestors(a)).find_map(beside).is_some_and(|(a, b)| ir.is_before(a, b))
 }

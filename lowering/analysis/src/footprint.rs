@@ -28,6 +28,13 @@ impl Span {
         Span { first, last, floors: Vec::new(), ceilings: Vec::new() }
     }
 
+    /// The same bounds, moved.
+    pub fn shifted(&self, by: &Expr) -> Span {
+        let all = |bounds: &[Expr]| bounds.iter().map(|bound| bound + by).collect();
+        let (floors, ceilings) = (all(&self.floors), all(&self.ceilings));
+        Span { first: &self.first + by, last: &self.last + by, floors, ceilings }
+    }
+
     /// The conditions for an index to lie within all its bounds.
     pub fn contains(&self, index: &Expr) -> Vec<Cond> {
         let above = [&self.first].into_iter().chain(&self.floors).map(|floor| Cond::ge(index, floor));
@@ -43,7 +50,8 @@ impl Span {
         if size.vars().is_empty() { Some(size) } else { facts.range(&size).max.map(Expr::from) }
     }
 
-    fn hull(self, other: Span, facts: &Facts) -> Span {
+    /// Bounds that hold for both.
+    pub fn hull(self, other: Span, facts: &Facts) -> Span {
         let shared = |mine: &[Expr], theirs: &[Expr], pick: fn(i64, i64) -> i64| -> Vec<Expr> {
             let pairs = itertools::iproduct!(mine, theirs).filter(|(a, b)| a.terms() == b.terms());
             pairs.map(|(a, b)| a - a.constant_term() + pick(a.constant_term(), b.constant_term())).collect()

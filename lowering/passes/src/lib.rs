@@ -1,5 +1,6 @@
 //! The passes. Each is declared beside its code, and can be run alone by its name.
 
+pub mod buffers;
 pub mod general;
 pub mod loops;
 pub mod low;

@@ -1,5 +1,6 @@
 //! The order of the passes for a target.
 
+use crate::buffers::COMPACT_BUFFERS;
 use crate::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
 use crate::loops::*;
 use crate::low;
@@ -36,12 +37,13 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
     };
     to_blocks()
         .then(&SYMBOL_DCE)
-        // Whatever needs the blocks' regions and axis tags comes before this step.
         .then(&LOWER_BLOCKS)
         // Folds `tir.index` into subscripts and guards, where the next steps can reason about it.
         .then(&CANONICALIZE)
         // Unit loops and needless guards go, so that they neither hide a stride nor cost a version.
         .then(&SIMPLIFY_INDICES)
+        // While loops are still rectangular, so that a tile's size is a constant.
+        .then(&COMPACT_BUFFERS)
         // A bound is free, so guards become bounds before any is paid for with a copy or a mask.
         .then(&TIGHTEN_LOOPS)
         // While each nest is still small, and its loops still say which iterations there are.

@@ -1,7 +1,7 @@
 //! Copying ops, within a body or from another.
 
 use super::{Block, Body, Op, OpState, Value};
-use crate::{Loc, Map, Name, Type};
+use crate::{Expr, Loc, Map, Name, Type};
 use smallvec::SmallVec;
 
 /// What stands for each original in a copy.
@@ -21,6 +21,11 @@ impl Mapping {
     /// What stands for a value: itself, if nothing else does.
     pub fn value(&self, old: Value) -> Value {
         self.values.get(&old).copied().unwrap_or(old)
+    }
+
+    /// An index expression over what stands for its values.
+    pub fn index(&self, old: &Expr) -> Expr {
+        old.substitute(|value| self.values.get(&value).map(|&new| new.into()))
     }
 
     /// The latest copy of an op.

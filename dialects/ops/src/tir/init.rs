@@ -1,7 +1,7 @@
 //! When a block's `tir.init` runs.
 
 use super::{AxisKind, Block, For};
-use terrace::{Body, Builder, Cond, Expr, Mapping, Name, Op, Place, Result, Value, bail, ensure};
+use terrace::{Body, Builder, Cond, Mapping, Name, Op, Place, Result, Value, bail, ensure};
 
 /// The loops over which a block's init runs, ahead of the reduction itself.
 pub struct InitPlan {
@@ -99,37 +99,53 @@ impl InitPlan {
     /// Moves the init into a block of its own, `NAME_init`, under copies of the spatial loops.
     pub fn apply(self, ir: &mut Body) -> Block {
         let init = self.block.init(ir).expect("only an init is planned for");
-        let (mut place, loc, mut mapping) = (Place::Before(self.before), ir.loc(init), Mapping::default());
-        let moved =
-            |expr: &Expr, mapping: &Mapping| expr.substitute(|value| Some(mapping.value(value).into()));
+        let name = Name::from(format!("{}_init", self.block.name(ir)));
+        let builder = &mut Builder::new(ir, Place::Before(self.before), ir.loc(init));
+        let (block, mut mapping) = self.block.copy_spatial_frame(builder, name, &self.loops, &self.guard);
         for each in self.loops {
-            let (variable, lower, upper) = (each.variable(ir), each.lower(ir), each.upper(ir));
-            let name = ir.value_name(variable);
-            let copy = For::empty(
-                &mut Builder::new(ir, place, loc),
-                name,
-                moved(&lower, &mapping),
-                moved(&upper, &mapping),
-            );
+            let copy = For::of_variable(ir, mapping.value(each.variable(ir))).expect("the loop was copied");
             copy.set_kind(ir, each.kind(ir));
             copy.set_assume_independent(ir, each.assume_independent(ir));
-            mapping.insert(variable, copy.variable(ir));
-            place = Place::End(copy.body(ir));
         }
-        let kept: Vec<_> =
-            self.block.axes(ir).into_iter().filter(|axis| axis.kind != AxisKind::Reduce).collect();
-        let axes: Vec<_> =
-            kept.iter().map(|a| (a.kind, ir.value_name(a.variable), moved(&a.binding, &mapping))).collect();
-        let guard: Vec<_> = self.guard.iter().map(|cond| cond.map(|expr| moved(expr, &mapping))).collect();
-        let name = Name::from(format!("{}_init", self.block.name(ir)));
-        let block = Block::empty(&mut Builder::new(ir, place, loc), name, &axes, &guard);
         block.set_assume_independent(ir, self.block.assume_independent(ir));
-        kept.iter().zip(block.variables(ir)).for_each(|(old, &new)| mapping.insert(old.variable, new));
         for op in ir.ops(init.body(ir)).collect::<Vec<_>>() {
             let copy = ir.clone_op(op, &mut mapping);
             ir.insert(copy, Place::End(block.body(ir)));
         }
         ir.erase(init);
         block
+    }
+}
+
+impl Block {
+    /// Makes serial copies of `loops` around an empty block that has this one's axes, less the
+    /// reduce ones. The mapping leads from the old variables to the new.
+    pub fn copy_spatial_frame(
+        self,
+        builder: &mut Builder<'_>,
+        name: Name,
+        loops: &[For],
+        guard: &[Cond],
+    ) -> (Block, Mapping) {
+        let (mut place, mut mapping) = (builder.place(), Mapping::default());
+        for each in loops {
+            let variable = each.variable(builder);
+            let [lower, upper] =
+                [each.lower(builder), each.upper(builder)].map(|bound| mapping.index(&bound));
+            let name = builder.value_name(variable);
+            let copy = For::empty(&mut builder.at(place), name, lower, upper);
+            mapping.insert(variable, copy.variable(builder));
+            place = Place::End(copy.body(builder));
+        }
+        let mut kept = self.axes(builder);
+        kept.retain(|axis| axis.kind != AxisKind::Reduce);
+        let axes: Vec<_> = kept
+            .iter()
+            .map(|a| (a.kind, builder.value_name(a.variable), mapping.index(&a.binding)))
+            .collect();
+        let guard: Vec<_> = guard.iter().map(|cond| cond.map(|expr| mapping.index(expr))).collect();
+        let block = Block::empty(&mut builder.at(place), name, &axes, &guard);
+        kept.iter().zip(block.variables(builder)).for_each(|(old, &new)| mapping.insert(old.variable, new));
+        (block, mapping)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::constraints::BUFFER;
 use crate::shaped::{self, Shaped};
+use terrace::syntax::{Parameter, Parser};
 use terrace::{
     Attr, Body, Cond, Expr, Op, Result, Type, Validate, Value, Verify, dialect_type, ensure, error,
     interface, keyword_enum, op,
@@ -57,10 +58,77 @@ impl Validate for BufferType {
 
 /// Fresh storage, which lasts to the end of the enclosing block. An element must be written
 /// before it is read. An extent below 0 counts as 0.
-#[op("tir.alloc", allocates, format = "attr-dict : type($buffer)")]
+#[op("tir.alloc", allocates, format = "{stride $stride} attr-dict : type($buffer)")]
 pub struct Alloc {
+    /// Padding that is yet to be added to its shape.
+    #[attr]
+    stride: Option<StrideRule>,
     #[result(is = BUFFER)]
     buffer: Value,
+}
+
+#[interface]
+impl Verify for Alloc {
+    fn verify(&self, ir: &Body) -> Result<()> {
+        let checked = self.stride(ir).map_or(Ok(()), |rule| rule.check(ir.ty(self.buffer(ir))));
+        checked.map_err(|reason| error!(ir.loc(*self), "{reason}"))
+    }
+}
+
+/// Asks for the stride of an axis, in elements, to be `offset` more than a multiple of `multiple`.
+/// It is written `[axis, multiple, offset]`.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct StrideRule {
+    /// The axis, which must be the one before the last.
+    pub axis: i64,
+    /// What the stride is rounded up to.
+    pub multiple: i64,
+    /// What is added to that.
+    pub offset: i64,
+}
+
+impl StrideRule {
+    /// The reason why a buffer of this type cannot follow the rule, if there is one.
+    pub fn check(self, buffer: Type) -> Result<(), String> {
+        let StrideRule { axis, multiple, offset } = self;
+        let rank = Shaped::of(buffer).map_or(0, |shaped| shaped.shape.len()) as i64;
+        if axis < 0 || axis != rank - 2 {
+            return Err(format!("expected the axis before the last of {buffer}, found axis {axis}"));
+        }
+        if !(1..=1 << 20).contains(&multiple) || !(0..multiple).contains(&offset) {
+            return Err(format!("expected 0 <= offset < multiple <= 2^20, found {offset} and {multiple}"));
+        }
+        Ok(())
+    }
+
+    /// The least stride of at least `size` that follows the rule.
+    pub fn padded(self, size: &Expr) -> Expr {
+        (size - self.offset).ceil_div(self.multiple) * self.multiple + self.offset
+    }
+}
+
+impl Parameter for StrideRule {
+    fn expected() -> String {
+        "[axis, multiple, offset]".into()
+    }
+
+    fn to_attr(&self) -> Attr {
+        vec![self.axis, self.multiple, self.offset].to_attr()
+    }
+
+    fn from_attr(attr: Attr) -> Option<Self> {
+        let [axis, multiple, offset] = Vec::from_attr(attr)?[..] else { return None };
+        Some(StrideRule { axis, multiple, offset })
+    }
+
+    fn parse(parser: &mut dyn Parser) -> Result<Self> {
+        let (loc, list) = (parser.loc(), Vec::<i64>::parse(parser)?.to_attr());
+        Self::from_attr(list).ok_or_else(|| error!(loc, "expected {}, found {list}", Self::expected()))
+    }
+
+    fn print(&self, out: &mut String) {
+        self.to_attr().print(out);
+    }
 }
 
 /// A buffer of given data, which nothing may write.

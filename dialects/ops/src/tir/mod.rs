@@ -12,6 +12,8 @@ pub use block::{Axis, AxisKind, Block, Init};
 pub use control::{Assert, Call, For, If, LoopKind, While, Yield};
 pub use index::{Holds, Index, index_value, known_index, replace_index};
 pub use init::InitPlan;
-pub use memory::{Alloc, BufferType, Constant, Load, Prefetch, RESULT_ATTR, Scope, Store, View, storage_of};
+pub use memory::{
+    Alloc, BufferType, Constant, Load, Prefetch, RESULT_ATTR, Scope, Store, StrideRule, View, storage_of,
+};
 pub use vector::{Broadcast, Extract, Gather, Pack, Ramp, Reduce, Scatter, Shuffle, VLoad, VStore};
 pub use written::written_parameters;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use terrace_ir::{PrintOptions, Result};
 use terrace_passes::pipeline;
 use terrace_rewrite::{Pass, Pipeline, Step};
+use terrace_rules::{Choice, schedule_pipeline};
 use terrace_target::Target;
 
 const PASSES: &str = "Passes, run in the order given";
@@ -77,7 +78,11 @@ pub(super) struct Flags {
     #[arg(long, value_name = "PIPELINE", help_heading = PASSES)]
     pass_pipeline: Vec<String>,
 
-    /// Run the whole pipeline of the --target
+    /// Lower to blocks and apply a schedule: auto, none, or the name of one in the file
+    #[arg(long, value_name = "S", help_heading = PASSES)]
+    apply_schedule: Option<Choice>,
+
+    /// Run the whole pipeline of the --target, with its default schedule unless one is applied
     #[arg(long, requires = "target", help_heading = PASSES)]
     lower: bool,
 }
@@ -110,8 +115,12 @@ impl Flags {
             let steps = options.map(|options| Ok(Pipeline::new().then(Step::with_options(pass, options)?)));
             parts.extend(positions(pass.name).zip(steps));
         }
+        let scheduling = self.apply_schedule.map(schedule_pipeline);
+        parts.extend(positions("apply_schedule").zip(scheduling.map(Ok)));
         if let Some(target) = self.target.as_ref().filter(|_| self.lower) {
-            parts.extend(positions("lower").map(|position| (position, Ok(pipeline::lower(target)))));
+            let default = self.apply_schedule.is_none().then(|| schedule_pipeline(Choice::Default));
+            let whole = default.unwrap_or_default().chain(pipeline::lower(target));
+            parts.extend(positions("lower").map(|position| (position, Ok(whole.clone()))));
         }
         parts.sort_by_key(|&(position, _)| position);
         parts.into_iter().try_fold(Pipeline::new(), |all, (_, part)| Ok(all.chain(part?)))

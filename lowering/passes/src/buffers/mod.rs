@@ -1,0 +1,5 @@
+//! Passes that decide how much storage temporaries take.
+
+mod compact;
+
+pub use compact::COMPACT_BUFFERS;

@@ -1,0 +1,184 @@
+//! Which schedule each function gets.
+
+use itertools::Itertools;
+use std::convert::Infallible;
+use std::fmt;
+use std::str::FromStr;
+use terrace_dialects::func::Func;
+use terrace_dialects::sched::Sequence;
+use terrace_ir::{Body, Loc, Map, Name, Op, Place, Result, Symbol, Symbols, bail, ensure};
+use terrace_passes::pipeline::to_blocks;
+use terrace_rewrite::{PassContext, PassManager, Pipeline, for_each_function, pass};
+use terrace_schedule::{Schedule, replay};
+use terrace_target::{Kind, Target};
+
+/// A schedule may be for a target that this build lacks, but not for a misspelt one.
+const TARGET_NAMES: [&str; 6] = ["interp", "llvm", "c", "opencl", "cuda", "hls"];
+
+/// Which schedule a program gets.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub enum Choice {
+    /// For each function, the file's first schedule for the target, else the automatic one.
+    #[default]
+    Default,
+    /// The automatic one.
+    Auto,
+    /// None at all.
+    None,
+    /// The `sched.sequence` of this name. Other functions get their default.
+    Named(Name),
+}
+
+impl FromStr for Choice {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Choice, Infallible> {
+        Ok(match text {
+            "default" => Choice::Default,
+            "auto" => Choice::Auto,
+            "none" => Choice::None,
+            name => Choice::Named(name.strip_prefix('@').unwrap_or(name).into()),
+        })
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Choice::Default => f.write_str("default"),
+            Choice::Auto => f.write_str("auto"),
+            Choice::None => f.write_str("none"),
+            Choice::Named(name) => write!(f, "@{name}"),
+        }
+    }
+}
+
+/// From any verified program to scheduled blocks.
+pub fn schedule_pipeline(choice: Choice) -> Pipeline {
+    to_blocks().then(APPLY_SCHEDULE.with("name", choice))
+}
+
+pass! {
+    /// Applies a schedule to each function in `tir`, and removes the module's schedules.
+    pub static APPLY_SCHEDULE = Module("schedule", apply_schedule) {
+        /// `auto`, `none`, the name of a schedule in the module, or `default`.
+        "name": Choice = "default",
+    }
+}
+
+/// How one function is scheduled.
+enum Plan {
+    Written(Body),
+    Automatic(Target),
+}
+
+fn apply_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
+    let plans = plans(module, context.target().ok(), context.option("name"))?;
+    sequences(module).map(|(op, ..)| op).collect_vec().into_iter().for_each(|op| module.erase(op));
+    for_each_function(module, |function| {
+        match function.symbol_name(function.root()).and_then(|name| plans.get(&name)) {
+            Some(Plan::Written(sequence)) => replay(function, sequence, &mut |_, _, _| Ok(())),
+            Some(Plan::Automatic(target)) => {
+                automatic(function, target, "auto".into());
+                Ok(())
+            }
+            None => Ok(()),
+        }
+    })
+}
+
+/// The `sched.sequence` that a choice gives each function of a module in `tir`, by its name.
+pub fn schedules(module: &Body, target: Option<&Target>, choice: Choice) -> Result<Vec<(Name, Body)>> {
+    let (mut plans, symbols) = (plans(module, target, choice)?, Symbols::new(module));
+    let mut sequence = |body: &Body| {
+        let name = Func::of(body)?.sym_name(body);
+        let wishes = (0..).map(|count| Name::from(format!("auto_{name}{}", "_".repeat(count))));
+        let own_name = wishes.into_iter().find(|&wish| symbols.op(wish).is_none())?;
+        Some(match plans.remove(&name)? {
+            Plan::Written(sequence) => (name, sequence),
+            Plan::Automatic(target) => (name, automatic(&mut body.clone(), &target, own_name)),
+        })
+    };
+    Ok(module.nested_bodies().filter_map(|(_, body)| sequence(body)).collect())
+}
+
+fn automatic(function: &mut Body, target: &Target, name: Name) -> Body {
+    let mut schedule = Schedule::new(function, name, Some(target.to_string().into()));
+    crate::cpu::schedule(&mut schedule, target.cpu());
+    schedule.finish()
+}
+
+fn sequences(module: &Body) -> impl Iterator<Item = (Op, &Body, Sequence)> {
+    module.nested_bodies().filter_map(|(op, body)| Some((op, body, body.cast(body.root())?)))
+}
+
+fn suits(body: &Body, sequence: Sequence, target: Option<&Target>) -> Result<bool> {
+    let Some(text) = sequence.target(body) else { return Ok(true) };
+    let (kind, device) =
+        text.split_once(':').map_or((text.as_str(), None), |(kind, device)| (kind, Some(device)));
+    let names = TARGET_NAMES.join(", ");
+    ensure!(
+        TARGET_NAMES.contains(&kind),
+        body.loc(sequence),
+        "expected one of {names} as the target, found {text:?}"
+    );
+    Ok(target.is_some_and(|target| {
+        target.kind().name() == kind && device.is_none_or(|d| target.device_name() == Some(d))
+    }))
+}
+
+fn plans(module: &Body, target: Option<&Target>, choice: Choice) -> Result<Map<Name, Plan>> {
+    let mut plans = Map::default();
+    if let Choice::Named(name) = choice {
+        let Some((_, body, sequence)) = sequences(module).find(|(_, body, each)| each.sym_name(body) == name)
+        else {
+            let known =
+                sequences(module).map(|(_, body, each)| format!(", {}", each.sym_name(body))).join("");
+            bail!(Loc::UNKNOWN, "there is no schedule {}: expected one of auto, none{known}", Symbol(name));
+        };
+        plans.insert(sequence.function(body).0, Plan::Written(body.clone()));
+    }
+    for (_, body, sequence) in sequences(module) {
+        if suits(body, sequence, target)? && matches!(choice, Choice::Default | Choice::Named(_)) {
+            plans.entry(sequence.function(body).0).or_insert_with(|| Plan::Written(body.clone()));
+        }
+    }
+    ensure!(
+        choice != Choice::Auto || target.is_some(),
+        Loc::UNKNOWN,
+        "an automatic schedule needs a target: give --target"
+    );
+    // The interpreter gains nothing from a schedule, so it gets the host's only on request.
+    let is_wanted = |target: &&Target| {
+        choice == Choice::Auto || (choice != Choice::None && target.kind() != Kind::Interp)
+    };
+    if let Some(target) = target.filter(is_wanted) {
+        for (_, body) in module.nested_bodies().filter(|(_, body)| body.entry().is_some()) {
+            if let Some(function) = Func::of(body) {
+                plans.entry(function.sym_name(body)).or_insert_with(|| Plan::Automatic(target.clone()));
+            }
+        }
+    }
+    Ok(plans)
+}
+
+pass! {
+    /// Adds the target's automatic schedule for each function to the module, to be edited and
+    /// replayed.
+    pub static PRINT_AUTO_SCHEDULE = Module("print-auto-schedule", print_auto_schedule);
+}
+
+fn print_auto_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
+    let (target, mut blocks) = (context.target()?, module.clone());
+    let lowered = PassManager::new(Some(target)).run(&to_blocks(), &mut blocks);
+    if let Err(diagnostics) = lowered {
+        diagnostics.into_iter().for_each(|diagnostic| context.emit(diagnostic));
+        return Ok(());
+    }
+    let Some(entry) = module.entry() else { return Ok(()) };
+    for (_, sequence) in schedules(&blocks, Some(target), Choice::Auto)? {
+        let op = module.adopt(sequence);
+        module.insert(op, Place::End(entry));
+    }
+    Ok(())
+}

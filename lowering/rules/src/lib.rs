@@ -1,0 +1,8 @@
+//! Automatic schedules, and the choice between them and written ones. A rule looks at how a block
+//! accesses its buffers, and takes ordinary schedule steps.
+
+mod choice;
+mod cpu;
+mod pattern;
+
+pub use choice::{APPLY_SCHEDULE, Choice, PRINT_AUTO_SCHEDULE, schedule_pipeline, schedules};

@@ -1,0 +1,105 @@
+//! What rules see of a block: its axes, and which of them each access steps along.
+
+use terrace_analysis::{accesses, own_nest};
+use terrace_dialects::tir::{self, AxisKind, LoopKind};
+use terrace_ir::{Body, Expr, Map, Value};
+
+/// A block under one plain loop for each axis, in order: one that has no schedule yet.
+pub(crate) struct Pattern {
+    pub(crate) block: tir::Block,
+    pub(crate) axes: Vec<PatternAxis>,
+    /// The loads of buffers that the block does not write.
+    pub(crate) reads: Vec<Subscripts>,
+    /// The stores of its body.
+    pub(crate) writes: Vec<Subscripts>,
+}
+
+pub(crate) struct PatternAxis {
+    pub(crate) kind: AxisKind,
+    pub(crate) extent: Expr,
+}
+
+/// How one load or store moves through its buffer.
+pub(crate) struct Subscripts {
+    pub(crate) buffer: Value,
+    /// The size of an element in bits.
+    pub(crate) bits: usize,
+    /// The positions of the axes that it depends on.
+    pub(crate) axes: Vec<usize>,
+    /// Those of them along which it takes consecutive elements.
+    pub(crate) contiguous: Vec<usize>,
+}
+
+impl Pattern {
+    pub(crate) fn of(ir: &Body, block: tir::Block) -> Option<Pattern> {
+        let ((top, loops), axes) = (own_nest(ir, block), block.axes(ir));
+        let is_plain = |(each, axis): (&tir::For, &tir::Axis)| {
+            each.kind(ir) == LoopKind::Serial
+                && ir.operands(each.op()).is_empty()
+                && axis.binding.as_var() == Some(each.variable(ir))
+        };
+        let is_alone = ir.ancestors(top).all(|outer| outer == ir.root() || ir.is::<tir::If>(outer));
+        let has_inner_loops = !ir.all::<tir::For>(block.op()).is_empty();
+        (is_alone && !has_inner_loops && loops.len() == axes.len() && loops.iter().zip(&axes).all(is_plain))
+            .then_some(())?;
+
+        let mut depends: Map<Value, Vec<usize>> =
+            axes.iter().enumerate().map(|(at, axis)| (axis.variable, vec![at])).collect();
+        let of_all = |depends: &Map<Value, Vec<usize>>, values: &[Value]| -> Vec<usize> {
+            (0..axes.len())
+                .filter(|at| {
+                    values.iter().any(|value| depends.get(value).is_some_and(|own| own.contains(at)))
+                })
+                .collect()
+        };
+        for op in ir.post_order(block.op()) {
+            let used = of_all(&depends, &ir.free_values(op));
+            depends.extend(ir.results(op).iter().map(|&result| (result, used.clone())));
+        }
+        let mut all = accesses(ir, block.op());
+        all.retain(|access| !access.is_in_init(ir));
+        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        for access in &all {
+            let (buffer, indices) =
+                (access.buffer?, access.indices.as_ref().map(|_| ir.index_field(access.op, "indices"))?);
+            let steps_by_one = |&at: &usize| {
+                let (last, outer) = indices.split_last()?;
+                let is_last_only = outer.iter().all(|index| !index.uses(axes[at].variable));
+                (is_last_only && last.linear_in(axes[at].variable)?.0.is(1)).then_some(at)
+            };
+            let used = of_all(&depends, ir.index_operands(access.op));
+            let bits = tir::BufferType::of_value(ir, buffer).element.bit_width()? as usize;
+            let subscripts = Subscripts {
+                buffer,
+                bits,
+                contiguous: used.iter().filter_map(steps_by_one).collect(),
+                axes: used,
+            };
+            if access.writes {
+                writes.push(subscripts);
+            } else if all.iter().all(|other| !other.writes || other.buffer != access.buffer) {
+                reads.push(subscripts);
+            }
+        }
+        let axes = axes
+            .iter()
+            .zip(loops)
+            .map(|(axis, each)| PatternAxis { kind: axis.kind, extent: each.extent(ir) });
+        Some(Pattern { block, axes: axes.collect(), reads, writes })
+    }
+
+    /// The positions of the axes of one kind.
+    pub(crate) fn positions(&self, kind: AxisKind) -> Vec<usize> {
+        (0..self.axes.len()).filter(|&at| self.axes[at].kind == kind).collect()
+    }
+
+    /// The extent of an axis, if it is a constant.
+    pub(crate) fn size(&self, axis: usize) -> Option<i64> {
+        self.axes[axis].extent.as_constant()
+    }
+
+    /// The number of instances, if it is a constant.
+    pub(crate) fn work(&self) -> Option<i64> {
+        (0..self.axes.len()).try_fold(1i64, |work, axis| Some(work.saturating_mul(self.size(axis)?)))
+    }
+}

@@ -1,0 +1,10 @@
+//! Primitives that rearrange loops and leave blocks where they are.
+
+mod fuse;
+mod kind;
+mod merge;
+mod reorder;
+mod specialize;
+mod split;
+
+pub use split::Tail;

@@ -1,0 +1,166 @@
+//! Applying one step: its handles, its transaction, and the checks that follow every primitive.
+
+use terrace::{Body, Change, Diagnostic, Expr, Loc, Map, Op, Result, Set, Value, bail, ensure, error};
+use terrace_analysis::{check_block_claim, check_loop_claim};
+use terrace_dialects::func::{Func, extent_bindings};
+use terrace_dialects::sched;
+use terrace_dialects::tir::{Block, For};
+
+/// What a `sched` op does.
+pub trait Primitive {
+    /// Rewrites `step.ir`, and returns the loop or block for each of the op's results.
+    fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>>;
+}
+
+/// What a primitive works with.
+pub struct Step<'a> {
+    /// The function being scheduled.
+    pub ir: &'a mut Body,
+    /// The schedule, which holds the op.
+    pub text: &'a Body,
+    /// The op's place, where refusals point.
+    pub loc: Loc,
+    handles: &'a Map<Value, Op>,
+}
+
+impl Step<'_> {
+    /// The loop or block that a handle stands for.
+    pub fn op(&self, handle: Value) -> Op {
+        self.handles[&handle]
+    }
+
+    /// The loop that a `!sched.loop` stands for.
+    pub fn get_loop(&self, handle: Value) -> For {
+        self.ir.cast(self.op(handle)).expect("the handle's type says that it is a loop")
+    }
+
+    /// The loops that handles stand for, which must all differ.
+    pub fn distinct_loops(&self, handles: &[Value]) -> Result<Vec<For>> {
+        let loops: Vec<_> = handles.iter().map(|&handle| self.get_loop(handle)).collect();
+        match (1..loops.len()).find(|&position| loops[..position].contains(&loops[position])) {
+            Some(twice) => {
+                bail!(self.loc, "expected each loop once, found {} twice", self.show(loops[twice]))
+            }
+            None => Ok(loops),
+        }
+    }
+
+    /// The block that a `!sched.block` stands for.
+    pub fn block(&self, handle: Value) -> Block {
+        self.ir.cast(self.op(handle)).expect("the handle's type says that it is a block")
+    }
+
+    /// A loop or block as messages name it: `%i` or `"dense"`.
+    pub fn show(&self, op: impl Into<Op>) -> String {
+        let (ir, op) = (&*self.ir, op.into());
+        match (ir.cast::<For>(op), ir.cast::<Block>(op)) {
+            (Some(each), _) => ir.show(&each.variable(ir)),
+            (_, Some(block)) => format!("{:?}", block.name(ir)),
+            _ => format!("`{}`", ir.name(op)),
+        }
+    }
+
+    /// A refusal that also points at the op in the way.
+    pub fn refuse(&self, message: String, culprit: impl Into<Op>) -> Diagnostic {
+        let culprit = culprit.into();
+        Diagnostic::error(self.loc, message)
+            .with_note(self.ir.loc(culprit), format!("{} is here", self.show(culprit)))
+    }
+
+    /// Refuses an expression of the schedule's text that names an extent the function lacks.
+    pub fn check_extents(&self, expr: &Expr) -> Result<()> {
+        ensure!(expr.vars().is_empty(), self.loc, "expected extents and numbers, found a value");
+        let bound = Func::of(self.ir).map(|function| extent_bindings(self.ir, function)).unwrap_or_default();
+        match expr.extents().into_iter().find(|&name| bound.iter().all(|binding| binding.name != name)) {
+            Some(name) => bail!(self.loc, "no parameter of the function binds the extent `{name}`"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What the handles of a schedule stand for.
+#[derive(Clone, Default)]
+pub(crate) struct Handles {
+    live: Map<Value, Op>,
+    /// The step that erased what a handle stood for.
+    consumed: Map<Value, Op>,
+}
+
+impl Handles {
+    pub(crate) fn get(&self, handle: Value) -> Option<Op> {
+        self.live.get(&handle).copied()
+    }
+
+    /// Applies the op of `text` to `ir`, or refuses and leaves `ir` as it was.
+    pub(crate) fn apply(&mut self, ir: &mut Body, text: &Body, op: Op) -> Result<()> {
+        let (loc, name) = (text.loc(op), text.name(op));
+        let Some(primitive) = text.interface::<dyn Primitive>(op) else {
+            bail!(loc, "expected a schedule primitive, found `{name}`")
+        };
+        if let Some((handle, &consumer)) =
+            text.operands(op).iter().find_map(|h| Some((h, self.consumed.get(h)?)))
+        {
+            let fault =
+                error!(loc, "{} no longer exists: `{}` consumed it", text.show(handle), text.name(consumer));
+            return Err(fault.with_note(text.loc(consumer), "consumed here"));
+        }
+        let (first_new, mut changes) = (ir.op_capacity(), Vec::new());
+        ir.log_changes(true);
+        let outcome = ir.transaction(|ir| {
+            let made = primitive.apply(&mut Step { ir, text, loc, handles: &self.live })?;
+            let (expected, found) = (made.len(), text.results(op).len());
+            ensure!(expected == found, loc, "`{name}` gives {expected} results here, but {found} are named");
+            ir.take_changes(&mut changes);
+            recheck(ir, &changes).map_err(|fault| blame(fault, loc))?;
+            Ok(made)
+        });
+        ir.log_changes(false);
+        for (&handle, made) in text.results(op).iter().zip(outcome?) {
+            debug_assert_eq!(ir.is::<For>(made), text.ty(handle) == sched::r#loop());
+            if let Some(each) = ir.cast::<For>(made).filter(|_| made.index() >= first_new)
+                && let Some(wish) = text.value_name(handle).filter(|wish| !wish.starts_with(char::is_numeric))
+            {
+                ir.set_value_name(each.variable(ir), wish);
+            }
+            self.live.insert(handle, made);
+        }
+        if changes.iter().any(|change| matches!(change, Change::Erased(_))) {
+            self.consumed.extend(
+                self.live.extract_if(|_, target| ir.is_erased(*target)).map(|(handle, _)| (handle, op)),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// What an earlier step or the input established must still hold in every nest that changed.
+fn recheck(ir: &Body, changes: &[Change]) -> Result<()> {
+    let mut seen = Set::default();
+    for change in changes {
+        let (Change::Inserted(op) | Change::Modified(op)) = *change else { continue };
+        let top = ir.entry().and_then(|entry| ir.ancestor_in(entry, op)).filter(|_| !ir.is_erased(op));
+        for op in top.filter(|&top| seen.insert(top)).into_iter().flat_map(|top| ir.pre_order(top)) {
+            if let Some(each) = ir.cast::<For>(op) {
+                check_loop_claim(ir, each)?;
+            } else if let Some(block) = ir.cast::<Block>(op).filter(|block| block.init(ir).is_some()) {
+                block.init_plan(ir, None)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn blame(fault: Diagnostic, step: Loc) -> Diagnostic {
+    let moved = error!(step, "after this step, {}", fault.message());
+    fault.notes().iter().fold(moved, |moved, (loc, note)| moved.with_note(*loc, note))
+}
+
+/// Steps keep spatial axes independent, but may make that too hard to prove. The mark lets the
+/// scheduled text be read back.
+pub(crate) fn keep_block_claims(ir: &mut Body) {
+    for block in ir.all::<Block>(ir.root()) {
+        if check_block_claim(ir, block).is_err() {
+            block.set_assume_independent(ir, true);
+        }
+    }
+}

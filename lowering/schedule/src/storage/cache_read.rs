@@ -1,0 +1,114 @@
+//! `sched.cache_read`.
+
+use super::{BufferName, Site, copy_element};
+use crate::nest::{as_indices, build_loops, related_accesses, restrict, unused_block_name, variables};
+use crate::stage::narrowed;
+use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
+use terrace::{Builder, Name, Op, Result, Value, interface, op};
+use terrace_analysis::{Access, Facts, accesses, footprint};
+use terrace_dialects::Shaped;
+use terrace_dialects::sched::{block, r#loop};
+use terrace_dialects::tir::{self, AxisKind, BufferType, Scope};
+
+/// Makes a block read a copy of a buffer, and returns the block that copies. The copy is made
+/// ahead of the block's nest, or in each iteration of the loop `at`, of just the box that is read.
+///
+/// ```mlir
+/// %fetch = sched.cache_read %dense, "w" in shared at %ko
+/// ```
+#[op("sched.cache_read", format = "$reader, $buffer {in $scope} {at $at}")]
+pub struct CacheRead {
+    #[operand(type = block())]
+    reader: Value,
+    #[attr]
+    buffer: BufferName,
+    #[attr(default = Scope::Local)]
+    scope: Scope,
+    #[operand(type = r#loop())]
+    at: Option<Value>,
+    #[result(type = block())]
+    copy: Value,
+}
+
+/// Refuses unless the statement of `site` leaves what `reads` touch alone.
+pub(super) fn check_unchanged(step: &Step<'_>, site: &Site, reads: &[Access]) -> Result<()> {
+    let ir = &*step.ir;
+    reads.iter().filter_map(|read| read.buffer).try_for_each(|buffer| site.check_visible(step, buffer))?;
+    match related_accesses(ir, reads, &[site.statement])
+        .iter()
+        .find(|access| access.writes && access.buffer.is_some())
+    {
+        Some(write) => Err(step.refuse(format!("a copy would go stale: {}", write.describe(ir)), write.op)),
+        None => Ok(()),
+    }
+}
+
+#[interface]
+impl Primitive for CacheRead {
+    fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
+        let (reader, scope) = (step.block(self.reader(step.text)), self.scope(step.text));
+        let (buffer, site) =
+            (self.buffer(step.text).find(step, reader)?, Site::of(step, reader, self.at(step.text))?);
+        let mut reads = accesses(step.ir, reader.op());
+        reads.retain(|access| access.buffer == Some(buffer));
+        check_unchanged(step, &site, &reads)?;
+
+        let ir = &mut *step.ir;
+        let around = ir.block_of(site.statement).expect("the statement is in a block");
+        let (ty, facts, spans) = (
+            BufferType::of_value(ir, buffer),
+            Facts::within(ir, around),
+            footprint(ir, buffer, &reads, around),
+        );
+        let ranges = ty
+            .shape
+            .iter()
+            .zip(&spans)
+            .map(|(size, span)| narrowed(&(0.into(), size.clone()), Some(span), &facts));
+        let (firsts, counts): (Vec<_>, Vec<_>) = ranges.unzip();
+        let cache = site.allocate(ir, BufferType { scope, ..ty }, buffer, scope.as_str());
+        ir.replace_uses_within(reader.op(), buffer, cache);
+
+        let name = unused_block_name(ir, ir.value_name(cache).expect("just named").to_string());
+        let builder = &mut Builder::before(ir, site.statement);
+        let (loops, inside) =
+            build_loops(builder, (0..).map(|axis| Name::from(format!("ax{axis}"))).zip(counts));
+        let point: Vec<_> =
+            firsts.iter().zip(variables(builder, &loops)).map(|(first, offset)| first + offset).collect();
+        let axis = |(position, at): (usize, &terrace::Expr)| {
+            (AxisKind::Spatial, Some(format!("v{position}").into()), at.clone())
+        };
+        let copy = tir::Block::empty(
+            &mut builder.at(inside),
+            name,
+            &point.iter().enumerate().map(axis).collect::<Vec<_>>(),
+            &[],
+        );
+        let (body, indices) = (copy.body(builder), as_indices(copy.variables(builder)));
+        copy_element(&mut builder.inside(body), buffer, cache, &indices);
+        let wanted = spans.iter().zip(&point).flat_map(|(span, at)| span.contains(at));
+        restrict(
+            ir,
+            copy,
+            Shaped::of(ir.ty(buffer)).expect("a buffer").bounds(&point).into_iter().chain(wanted),
+        );
+        Ok(vec![copy.op()])
+    }
+}
+
+impl Schedule<'_> {
+    /// `sched.cache_read`
+    pub fn cache_read(
+        &mut self,
+        reader: BlockHandle,
+        buffer: BufferName,
+        scope: Scope,
+        at: Option<LoopHandle>,
+    ) -> Result<BlockHandle> {
+        self.run_for_block(|b| {
+            let op = CacheRead::build(b, reader.0, buffer, at.map(Value::from));
+            op.set_scope(b, scope);
+            op
+        })
+    }
+}

@@ -1,0 +1,298 @@
+//! `sched.pack` and `sched.reindex`: copies laid out in the order in which they are read.
+
+use super::cache_read::check_unchanged;
+use super::{BufferName, Site};
+use crate::nest::{
+    as_indices, bounds_of, build_loops, check_guardable, derived_name, guard_load, instantiate, restrict,
+};
+use crate::nest::{related_accesses, sweep, unused_block_name, variables};
+use crate::stage::{Stage, loop_name};
+use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
+use terrace::{Body, Builder, Cond, Expr, Mapping, Name, Op, Result, Set, Traits, Value, interface, op};
+use terrace_analysis::{Facts, accesses, resolve};
+use terrace_dialects::sched::{block, r#loop};
+use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
+
+/// Makes a block read an operand from a temporary that has one axis for each loop, inside `at`,
+/// that the operand depends on: so it is read in storage order, whatever its strides were. The
+/// guard of the read, and what is computed from it alone, such as a widening, move to the block
+/// that packs, which is the result.
+///
+/// ```mlir
+/// %panel = sched.pack %dense, "w" at %ko
+/// ```
+#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at}")]
+pub struct Pack {
+    #[operand(type = block())]
+    reader: Value,
+    #[attr]
+    buffer: BufferName,
+    #[attr(default = Scope::Global)]
+    scope: Scope,
+    #[operand(type = r#loop())]
+    at: Option<Value>,
+    #[result(type = block())]
+    copy: Value,
+}
+
+#[interface]
+impl Primitive for Pack {
+    fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
+        let reader = step.block(self.reader(step.text));
+        let site = Site::of(step, reader, self.at(step.text))?;
+        let operand = Operand::of(step, reader, self.buffer(step.text), &site)?;
+        let (ir, facts) = (&*step.ir, Facts::at(step.ir, site.statement));
+        let bindings: Vec<_> =
+            operand.indices.iter().map(|&value| (value, resolve(ir, &value.into()))).collect();
+        let mut axes = Vec::new();
+        for each in site.loops.iter().filter(|each| bindings.iter().any(|(_, at)| at.uses(each.variable(ir))))
+        {
+            let (variable, first, count) = (each.variable(ir), each.lower(ir), each.extent(ir));
+            let size = if count.vars().is_empty() {
+                Some(count.clone())
+            } else {
+                facts.range(&count).max.map(Expr::from)
+            };
+            let (Some(size), false) =
+                (size, ir.operands(each.op()).iter().any(|&v| ir.is_defined_inside(v, site.statement)))
+            else {
+                return Err(step
+                    .refuse(format!("expected a fixed bound on the extent of {}", step.show(*each)), *each));
+            };
+            axes.push(PackedAxis {
+                variable,
+                name: derived_name(ir, variable, "ax", ""),
+                first,
+                count,
+                size,
+            });
+        }
+        let guard = reader.guard(ir).iter().map(|cond| cond.map(|expr| resolve(ir, expr))).collect();
+        let layout = Layout { axes, bindings, guard, scope: self.scope(step.text), suffix: "packed" };
+        operand.copy_out(step, &site, layout).map(|copy| vec![copy.op()])
+    }
+}
+
+/// Makes a block read an operand from a temporary indexed by exactly the block's own axes that the
+/// operand depends on, and returns the block that fills it. A convolution becomes a product this way.
+#[op("sched.reindex", format = "$reader, $buffer")]
+pub struct Reindex {
+    #[operand(type = block())]
+    reader: Value,
+    #[attr]
+    buffer: BufferName,
+    #[result(type = block())]
+    copy: Value,
+}
+
+#[interface]
+impl Primitive for Reindex {
+    fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
+        let reader = step.block(self.reader(step.text));
+        let stage = Stage::of(step, reader)?;
+        let site = Site { statement: stage.top, loops: stage.loops };
+        let (operand, ir) = (Operand::of(step, reader, self.buffer(step.text), &site)?, &*step.ir);
+        let mut axes = Vec::new();
+        for (&variable, (first, count)) in reader.variables(ir).iter().zip(stage.coverage.ranges) {
+            if operand.indices.contains(&variable) {
+                let size = if count.vars().is_empty() {
+                    Some(count.clone())
+                } else {
+                    Facts::at(ir, stage.top).range(&count).max.map(Expr::from)
+                };
+                let size = size.ok_or_else(|| {
+                    step.refuse(format!("expected a fixed bound on {}", ir.show(&variable)), reader)
+                })?;
+                axes.push(PackedAxis { variable, name: loop_name(ir, variable), first, count, size });
+            }
+        }
+        let bindings = operand.indices.iter().map(|&value| (value, value.into())).collect();
+        let layout =
+            Layout { axes, bindings, guard: stage.coverage.guard, scope: Scope::Global, suffix: "reindexed" };
+        operand.copy_out(step, &site, layout).map(|copy| vec![copy.op()])
+    }
+}
+
+/// One axis of the temporary, along which `variable` takes `count` values from `first`.
+struct PackedAxis {
+    variable: Value,
+    name: Name,
+    first: Expr,
+    count: Expr,
+    size: Expr,
+}
+
+struct Layout {
+    axes: Vec<PackedAxis>,
+    /// The operand's indices, in terms of the axes' variables and of what is outside the site.
+    bindings: Vec<(Value, Expr)>,
+    /// Conditions under which the reader runs; those that the axes can express are kept.
+    guard: Vec<Cond>,
+    scope: Scope,
+    suffix: &'static str,
+}
+
+/// A value of a block's body, with the ops that compute it.
+struct Operand {
+    buffer: Value,
+    value: Value,
+    ops: Vec<Op>,
+    /// The block's variables and the loop variables of the site that those ops use.
+    indices: Vec<Value>,
+}
+
+impl Operand {
+    fn of(step: &Step<'_>, reader: tir::Block, name: BufferName, site: &Site) -> Result<Operand> {
+        let (ir, buffer) = (&*step.ir, name.find(step, reader)?);
+        let uses: Vec<_> =
+            ir.users(buffer).into_iter().filter(|&user| ir.contains(reader.op(), user)).collect();
+        let load = ir
+            .cast::<Load>(uses[0])
+            .filter(|load| uses.len() == 1 && ir.parent(load.op()) == Some(reader.op()));
+        let Some(mut operand) =
+            load.and_then(|load| Operand::computing(ir, reader, buffer, load.result(ir), site))
+        else {
+            let message = format!(
+                "expected {} to read {} once, directly in its body",
+                step.show(reader),
+                ir.show(&buffer)
+            );
+            return Err(step.refuse(message, uses[uses.len() - 1]));
+        };
+        check_unchanged(step, site, &operand.reads(ir))?;
+        operand.ops.iter().try_for_each(|&op| check_guardable(step, op))?;
+        while let [user] = ir.users(operand.value)[..]
+            && let &[result] = ir.results(user)
+            && ir.has(user, Traits::PURE)
+            && ir.ty(result).bit_width().is_some()
+            && let Some(larger) = Operand::computing(ir, reader, buffer, result, site)
+            && larger.indices.iter().all(|index| operand.indices.contains(index))
+            && !related_accesses(ir, &larger.reads(ir), &[site.statement]).iter().any(|access| access.writes)
+            && larger.ops.iter().all(|&op| check_guardable(step, op).is_ok())
+        {
+            operand = larger;
+        }
+        Ok(operand)
+    }
+
+    /// `None` if the value needs anything else from inside the site.
+    fn computing(ir: &Body, reader: tir::Block, buffer: Value, value: Value, site: &Site) -> Option<Operand> {
+        let (mut pending, mut seen, mut ops, mut indices) =
+            (vec![value], Set::default(), Set::default(), Vec::new());
+        while let Some(needed) = pending.pop() {
+            if !seen.insert(needed) || !ir.is_defined_inside(needed, site.statement) {
+                continue;
+            }
+            match ir.defining_op(needed) {
+                Some(op)
+                    if ir.parent(op) == Some(reader.op())
+                        && !ir.effects(op).writes
+                        && !ir.effects(op).allocates =>
+                {
+                    ops.insert(op);
+                    pending.extend(ir.free_values(op));
+                }
+                Some(_) => return None,
+                None => indices.push(needed),
+            }
+        }
+        Some(Operand {
+            buffer,
+            value,
+            ops: ir.ops(reader.body(ir)).filter(|op| ops.contains(op)).collect(),
+            indices,
+        })
+    }
+
+    fn reads(&self, ir: &Body) -> Vec<terrace_analysis::Access> {
+        self.ops.iter().flat_map(|&op| accesses(ir, op)).collect()
+    }
+
+    fn copy_out(self, step: &mut Step<'_>, site: &Site, layout: Layout) -> Result<tir::Block> {
+        let Layout { axes, bindings, mut guard, scope, suffix } = layout;
+        let ir = &*step.ir;
+        let is_known = |value: Value| {
+            axes.iter().any(|axis| axis.variable == value) || !ir.is_defined_inside(value, site.statement)
+        };
+        if let Some(value) = bindings.iter().flat_map(|(_, at)| at.vars()).find(|&value| !is_known(value)) {
+            return Err(step.refuse(format!("the operand depends on {}", ir.show(&value)), self.ops[0]));
+        }
+        guard.retain(|cond| cond.expr.vars().into_iter().all(is_known));
+
+        let ir = &mut *step.ir;
+        let ty = BufferType {
+            shape: axes.iter().map(|axis| axis.size.clone()).collect(),
+            element: ir.ty(self.value),
+            scope,
+        };
+        let packed = site.allocate(ir, ty, self.buffer, suffix);
+        let name = unused_block_name(ir, ir.value_name(packed).expect("just named").to_string());
+        let builder = &mut Builder::before(ir, site.statement);
+        let (loops, inside) = build_loops(builder, axes.iter().map(|axis| (axis.name, axis.count.clone())));
+        let at = |offsets: &[Expr], expr: &Expr| {
+            expr.substitute(|value| {
+                axes.iter()
+                    .zip(offsets)
+                    .find(|(axis, _)| axis.variable == value)
+                    .map(|(axis, offset)| &axis.first + offset)
+            })
+        };
+        let offsets = variables(builder, &loops);
+        let own = axes.iter().zip(&offsets).map(|(axis, offset)| {
+            (AxisKind::Spatial, Some(format!("v{}", axis.name).into()), offset.clone())
+        });
+        let copy = tir::Block::empty(&mut builder.at(inside), name, &own.collect::<Vec<_>>(), &[]);
+        restrict(builder, copy, guard.iter().map(|cond| cond.map(|expr| at(&offsets, expr))));
+
+        let (body, point, mut mapping) =
+            (copy.body(builder), as_indices(copy.variables(builder)), Mapping::default());
+        let bindings: Vec<_> =
+            bindings.iter().map(|(value, binding)| (*value, at(&point, binding))).collect();
+        instantiate(&mut builder.inside(body), &self.ops, &bindings, &mut mapping);
+        tir::Store::build(&mut builder.inside(body), mapping.value(self.value), packed, &point);
+        sweep(ir, body);
+        // The copy may run at points that the reader's other conditions would have skipped.
+        for load in ir.all::<Load>(copy.op()) {
+            let is_direct =
+                |cond: &Cond| cond.expr.vars().into_iter().all(|value| ir.defining_op(value).is_none());
+            let lost_guard = ir
+                .enclosing::<tir::Block>(self.ops[0])
+                .is_some_and(|reader| reader.guard(ir).len() > guard.len());
+            let bounds: Vec<_> =
+                bounds_of(ir, load).into_iter().filter(|cond| lost_guard || is_direct(cond)).collect();
+            guard_load(ir, load, bounds);
+        }
+
+        let (definer, offsets): (_, Vec<_>) = (
+            self.ops[self.ops.len() - 1],
+            axes.iter().map(|axis| Expr::from(axis.variable) - &axis.first).collect(),
+        );
+        let read = Load::at(&mut Builder::after(ir, definer), packed, &offsets);
+        ir.set_value_name(read, ir.value_name(self.value));
+        ir.replace_uses(self.value, read);
+        sweep(ir, ir.block_of(definer).expect("in the reader's body"));
+        Ok(copy)
+    }
+}
+
+impl Schedule<'_> {
+    /// `sched.pack`
+    pub fn pack(
+        &mut self,
+        reader: BlockHandle,
+        buffer: BufferName,
+        scope: Scope,
+        at: Option<LoopHandle>,
+    ) -> Result<BlockHandle> {
+        self.run_for_block(|b| {
+            let op = Pack::build(b, reader.0, buffer, at.map(Value::from));
+            op.set_scope(b, scope);
+            op
+        })
+    }
+
+    /// `sched.reindex`
+    pub fn reindex(&mut self, reader: BlockHandle, buffer: BufferName) -> Result<BlockHandle> {
+        self.run_for_block(|b| Reindex::build(b, reader.0, buffer))
+    }
+}
