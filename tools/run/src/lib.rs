@@ -17,8 +17,9 @@ pub use command::run_main;
 pub use compile_tool::compile_main;
 pub use entry::entry_function;
 pub use literal::parse_literal;
-pub use schedule::{Choice, schedule};
+pub use schedule::schedule;
 pub use terrace_interp::{
     Agreement, Arguments, Coverage, Extents, Interpreter, Port, Reference, Signature, Values,
 };
 pub use terrace_opt_driver::{Failure, load, parse_checked};
+pub use terrace_rules::Choice;
