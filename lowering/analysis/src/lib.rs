@@ -17,5 +17,5 @@ pub use coverage::{Coverage, coverage, exact_quotient};
 pub use dependence::{Conflict, carried_conflict, conflicts};
 pub use facts::{Facts, variable_range};
 pub use footprint::{Span, footprint, span_of};
-pub use reduction::{Update, own_nest, updates};
+pub use reduction::{Update, own_nest, relaxations, updates};
 pub use solver::Interval;

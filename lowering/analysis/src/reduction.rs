@@ -2,6 +2,7 @@
 
 use crate::accesses;
 use terrace_dialects::Combiner;
+use terrace_dialects::arith::{AddF, FastMath, MulF};
 use terrace_dialects::tir::{self, AxisKind};
 use terrace_ir::{Body, Op, Value};
 
@@ -64,4 +65,20 @@ pub fn updates(ir: &Body, block: tir::Block) -> Option<Vec<Update>> {
     };
     let found: Vec<_> = all.iter().filter(|access| access.writes).map(update).collect::<Option<_>>()?;
     (!reduced.is_empty() && !found.is_empty()).then_some(found)
+}
+
+/// The flags that a block's float sums and products have by being declared: they may be regrouped,
+/// and fused with the multiplications that feed them.
+pub fn relaxations(ir: &Body, block: tir::Block) -> Vec<(Op, FastMath)> {
+    let mut found = Vec::new();
+    for Update { combine, combiner, term, .. } in updates(ir, block).unwrap_or_default() {
+        if ir.is::<AddF>(combine) || ir.is::<MulF>(combine) {
+            found.push((combine, FastMath::REASSOC | FastMath::CONTRACT));
+        }
+        let product = ir.defined_by::<MulF>(term).filter(|product| ir.contains(block.op(), product.op()));
+        if let Some(product) = product.filter(|_| combiner == Combiner::Sum) {
+            found.push((product.op(), FastMath::CONTRACT));
+        }
+    }
+    found
 }

@@ -1,12 +1,11 @@
 //! Dissolving blocks into the loops around them.
 
 use super::nests::keep_claims;
-use terrace_analysis::{Update, updates};
-use terrace_dialects::Combiner;
-use terrace_dialects::arith::{AddF, FastMath, MulF};
+use terrace_analysis::relaxations;
+use terrace_dialects::arith::FastMath;
 use terrace_dialects::tir::{Block, If, replace_index};
 use terrace_ir::syntax::Parameter;
-use terrace_ir::{Body, Builder, Op, Place, Result};
+use terrace_ir::{Body, Builder, Place, Result};
 use terrace_rewrite::pass;
 
 pass! {
@@ -34,22 +33,10 @@ fn lower_blocks(ir: &mut Body) -> Result<()> {
     Ok(())
 }
 
-/// Lets the float sums and products that a block declares be regrouped, and fused with the
-/// multiplications that feed them.
 fn relax_reductions(ir: &mut Body, block: Block) {
-    for Update { combine, combiner, term, .. } in updates(ir, block).unwrap_or_default() {
-        if ir.is::<AddF>(combine) || ir.is::<MulF>(combine) {
-            add_flags(ir, combine, FastMath::REASSOC | FastMath::CONTRACT);
-        }
-        let product = ir.defined_by::<MulF>(term).filter(|product| ir.contains(block.op(), product.op()));
-        if let Some(product) = product.filter(|_| combiner == Combiner::Sum) {
-            add_flags(ir, product.op(), FastMath::CONTRACT);
-        }
+    for (op, flags) in relaxations(ir, block) {
+        ir.set_attr(op, "fastmath", (FastMath::of(ir, op) | flags).to_attr());
     }
-}
-
-fn add_flags(ir: &mut Body, op: Op, flags: FastMath) {
-    ir.set_attr(op, "fastmath", (FastMath::of(ir, op) | flags).to_attr());
 }
 
 fn dissolve(ir: &mut Body, block: Block) {
