@@ -6,6 +6,7 @@
 extern crate terrace_ir as terrace;
 
 mod find;
+mod intrinsics;
 mod loops;
 mod nest;
 mod placement;
@@ -15,7 +16,10 @@ mod stage;
 mod step;
 mod storage;
 
+pub use intrinsics::{Intrinsic, Operand};
 pub use loops::Tail;
 pub use schedule::{BlockHandle, LoopHandle, Observer, Schedule, replay};
 pub use step::{Primitive, Step};
 pub use storage::BufferName;
+#[doc(hidden)]
+pub use terrace::__private::inventory as __inventory;

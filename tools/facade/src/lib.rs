@@ -6,6 +6,7 @@
 //! | give them checks and a meaning | [`interface`] with [`Verify`], [`Evaluate`] and [`Fold`] |
 //! | read and edit IR | [`parse`], [`Body`], [`Builder`], [`print()`] |
 //! | write patterns, passes and lowerings | [`rewrite`] |
+//! | schedule a function, or add an intrinsic | [`schedule`] |
 //! | run a function | [`interpret`] |
 //! | get an opt tool | [`opt_main`] |
 //!
@@ -68,6 +69,11 @@ pub mod rewrite {
         PassManager, Patterns, Pipeline, Rewriter, Step, TypeConverter, canonicalization, for_each_function,
         pass, rewrite_greedily,
     };
+}
+
+/// Scheduling a function in `tir` from Rust, and declaring intrinsics for `sched.tensorize`.
+pub mod schedule {
+    pub use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Operand, Schedule, Tail, intrinsic};
 }
 
 /// The passes that work at every level. [`rewrite::Pipeline::parse`] finds the others by name.
