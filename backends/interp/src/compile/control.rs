@@ -23,12 +23,8 @@ impl Compiler<'_, '_> {
                 self.prologues.entry(plan.before).or_default().inits.push((block, plan));
             }
             if block.assume_independent(ir) {
-                // A loop further out repeats the whole block, about which it claims nothing.
-                let axes = block.axes(ir);
-                let feeds = |each: For| axes.iter().any(|axis| axis.binding.uses(each.variable(ir)));
-                let path = ir.ancestors(block.op()).take_while(|&op| !ir.is::<tir::Block>(op));
-                let nest = path.filter(|&op| ir.cast(op).is_some_and(feeds)).last();
-                self.prologues.entry(nest.unwrap_or(block.op())).or_default().claims.push(block);
+                let (nest, _) = terrace_analysis::own_nest(ir, block);
+                self.prologues.entry(nest).or_default().claims.push(block);
             }
         }
         Ok(())
