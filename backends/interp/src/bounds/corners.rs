@@ -34,6 +34,10 @@ pub fn bound(track: &Track, frame: &Frame) -> Bound {
         Law::Tangent if range(0)[1] - range(0)[0] > 1.0 || range(0)[0].tan() > range(0)[1].tan() => {
             return Bound::Any;
         }
+        // A product that overflows in this order may not in another.
+        Law::Multiply if track.rule.ulps > 0 && (low.is_infinite() || high.is_infinite()) => {
+            return Bound::Any;
+        }
         Law::Remainder => {
             let quotients = [0, 1].map(|a| [0, 1].map(|b| (range(0)[a] / range(1)[b]).trunc()));
             if quotients.as_flattened().iter().any(|&quotient| quotient != quotients[0][0]) {
@@ -43,11 +47,28 @@ pub fn bound(track: &Track, frame: &Frame) -> Bound {
         }
         _ => {}
     }
-    // An infinity that stands for a limit is exact. One that stands for an overflow is a rounding.
-    let is_limit = |at: usize| range(at).iter().all(|end| end.is_infinite() || *end == 0.0);
-    let is_limit = low.is_infinite() && low == high && (0..track.operands.len()).any(is_limit);
-    let ulps = if is_limit { 0 } else { track.rule.ulps };
+    let ulps = track.rule.ulps;
+    if low.is_infinite() && low == high && !is_near_overflow(track, frame, kind) {
+        return Bound::Exact;
+    }
     Bound::floats(round(kind, -raise(kind, -low, ulps)), round(kind, raise(kind, high, ulps)))
+}
+
+/// Whether an infinite result turns finite if an operand moves a little, so that the exact value
+/// may be within a few units of the greatest float.
+fn is_near_overflow(track: &Track, frame: &Frame, kind: FloatKind) -> bool {
+    let nudged = |at: usize, step: i64| {
+        let slot = track.operands[at];
+        let (Class::Float(operand), word) = (slot.class, frame.words[slot.reg as usize]) else {
+            return false;
+        };
+        let mut values: SmallVec<[Datum; 3]> = track.operands.iter().map(|&slot| frame.get(slot)).collect();
+        values[at] = Datum::Float(word.saturating_add_signed(step));
+        // Zeros and infinities give limits, which are exact.
+        operand.decode(word).is_normal() && kind.decode((track.kernel)(&values).bits()).is_finite()
+    };
+    let step = 2 * i64::from(track.rule.ulps);
+    (0..track.operands.len()).any(|at| nudged(at, step) || nudged(at, -step))
 }
 
 fn float_range(frame: &Frame, slot: Slot) -> Option<[f64; 2]> {

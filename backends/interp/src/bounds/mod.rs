@@ -137,6 +137,7 @@ fn derive(track: &Track, frame: &Frame) -> Spread {
             Spread::Bound(a.zip(b).map_or(Bound::Any, |(a, b)| Bound::around(class, a.into_iter().chain(b))))
         }
         (Law::Negate, _) if matches!(spread(0), Spread::Product) => Spread::Product,
+        // If all the factors multiply exactly, so does every group of them.
         (Law::Multiply, Class::Float(kind)) if is_certain() && is_exact_product(track, kind, frame) => {
             Spread::EXACT
         }
