@@ -38,6 +38,7 @@ config.test_exec_root = str(target / "lit")
 config.substitutions.append(("%examples", str(root / "examples")))
 config.substitutions.append(("%python", str(root / ".venv" / "bin" / "python")))
 config.substitutions.append(("%round-trip", str(root / "lit-tests" / "round-trip.sh")))
+config.substitutions.append(("%every-target", str(root / "lit-tests" / "every-target.sh")))
 config.substitutions.append(("%same-as", str(root / "lit-tests" / "same-as.sh")))
 
 config.environment["PATH"] = os.pathsep.join([str(terrace_bin), str(llvm_bin), os.environ["PATH"]])

@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --check --entry
+// DEFINE: %{run} = %every-target %s --check --entry
 
 // RUN: %{run} reshape --dim n=0 | FileCheck %s --check-prefix RESHAPE
 // RUN: %{run} reshape --input '[]' | FileCheck %s --check-prefix RESHAPE
@@ -17,7 +17,7 @@ func.func @reshape(%x: !te.tensor<[n, 3], f32>) -> !te.tensor<[3, n], f32> {
 // RUN: terrace-opt %s --te-to-tir | terrace-run - --target interp --entry matmul --dim m=2,k=0,n=3 | FileCheck %s --check-prefix MATMUL
 // MATMUL: result 0: f32[2, 3] = [ [0, 0, 0], [0, 0, 0] ]
 // An empty result takes no time, however long its other axes are.
-// RUN: %{run} matmul --dim m=1000000000000000,k=0,n=0 | FileCheck %s --check-prefix LONG
+// RUN: terrace-run %s --target interp --entry matmul --dim m=1000000000000000,k=0,n=0 | FileCheck %s --check-prefix LONG
 // LONG: result 0: f32[1000000000000000, 0] = []
 func.func @matmul(%a: !te.tensor<[m, k], f32>, %b: !te.tensor<[k, n], f32>) -> !te.tensor<[m, n], f32> {
   %c = te.compute "c" [%i : m, %j : n] sum [%l : k] : f32 {

@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --entry
+// DEFINE: %{run} = %every-target %s --entry
 
 // RUN: %{run} round --input '[0.5,1.5,2.5]' | FileCheck %s --check-prefix ROUND
 // ROUND: = [0, 2, 2]

@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --entry
+// DEFINE: %{run} = %every-target %s --entry
 
 // RUN: %{run} floored --input -7 --input 2 | FileCheck %s --check-prefix FLOOR -DQ=-4 -DR=1
 // RUN: %{run} floored --input 7 --input -2 | FileCheck %s --check-prefix FLOOR -DQ=-4 -DR=-1

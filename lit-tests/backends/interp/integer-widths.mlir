@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --entry
+// DEFINE: %{run} = %every-target %s --entry
 
 // RUN: %{run} increment --output %t.npy --input '[0x80000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000]' --input 0
 // RUN: head -c 100 %t.npy | FileCheck %s --check-prefix LIMBS
@@ -31,18 +31,4 @@ func.func @low_bits(%x: !te.tensor<[], ui26>) -> i32 {
   %low = arith.trunci %a : i26 to i16
   %wide = arith.extui %low : i16 to i32
   return %wide : i32
-}
-
-// RUN: not %{run} too_wide --input 1 2>&1 | FileCheck %s --check-prefix WIDE
-// WIDE: error: cannot compile an integer of width 4097: expected a width from 1 to the limit of 4096
-func.func @too_wide(%x: i32) {
-  // WIDE-NEXT: integer-widths.mlir:[[@LINE+1]]
-  %y = arith.extsi %x : i32 to i4097
-  return
-}
-
-// RUN: not %{run} no_width --input 0 2>&1 | FileCheck %s --check-prefix NONE
-// NONE: error: cannot compile an integer of width 0
-func.func @no_width(%x: i0) {
-  return
 }

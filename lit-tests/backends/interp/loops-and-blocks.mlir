@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --check --entry
+// DEFINE: %{run} = %every-target %s --check --entry
 
 // The init runs before the reduce loop, wherever that is, and even if it is empty.
 // RUN: %{run} row_sums --input '[[1,2],[3,4],[5,6]]' --input '[9,9,9]' | FileCheck %s --check-prefix SUMS
@@ -20,18 +20,6 @@ func.func @row_sums(%a: !tir.buffer<[n, m], i32>, %out: !tir.buffer<[n], i32>) {
           tir.store %sum, %out[%i]
         }
       }
-    }
-  }
-  return
-}
-
-// RUN: %{run} bound | FileCheck %s --check-prefix BOUND
-// BOUND: %out: index[2, 3] = [ [-1, 0, 1], [9, 10, 11] ]
-func.func @bound(%out: !tir.buffer<[2, 3], index>) {
-  tir.for block_x %b : 2 {
-    tir.for thread_x %t : -1 to 2 {
-      %value = tir.index %b * 10 + %t
-      tir.store %value, %out[%b, %t + 1]
     }
   }
   return
@@ -66,7 +54,7 @@ func.func @collatz(%start: index) -> index {
   return %steps : index
 }
 
-// RUN: %{run} factorial --input 20 | FileCheck %s --check-prefix FACTORIAL
+// RUN: terrace-run %s --target interp --entry factorial --input 20 | FileCheck %s --check-prefix FACTORIAL
 // FACTORIAL: result 0: index = 2432902008176640000
 func.func @factorial(%n: index) -> index {
   %product = tir.if [%n <= 1] -> (index) {

@@ -142,3 +142,17 @@ func.func @meaningless(%x: i32) -> f32 {
   %y = builtin.unrealized_conversion_cast %x : i32 to f32
   return %y : f32
 }
+
+// RUN: %{run} too_wide --input 1 2>&1 | FileCheck %s --check-prefix WIDE
+// WIDE: error: cannot compile an integer of 4097 bits: the limits are 1 and 4096
+func.func @too_wide(%x: i32) {
+  // WIDE-NEXT: run-time-faults.mlir:[[@LINE+1]]
+  %y = arith.extsi %x : i32 to i4097
+  return
+}
+
+// RUN: %{run} no_width --input 0 2>&1 | FileCheck %s --check-prefix NONE
+// NONE: error: cannot compile an integer of 0 bits
+func.func @no_width(%x: i0) {
+  return
+}

@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --check --entry
+// DEFINE: %{run} = %every-target %s --check --entry
 
 // RUN: %{run} matmul --input '[[1,2],[3,4]]' --input '[[5,6],[7,8]]' | FileCheck %s --check-prefix MATMUL
 // MATMUL: result 0: f32[2, 2] = [ [19, 22], [43, 50] ]

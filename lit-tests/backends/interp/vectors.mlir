@@ -1,4 +1,4 @@
-// DEFINE: %{run} = terrace-run %s --target interp --check --entry
+// DEFINE: %{run} = %every-target %s --check --entry
 
 // A lane that is off touches no memory.
 // RUN: %{run} tail --input '[1,2,3,4,5,6]' | FileCheck %s --check-prefix TAIL

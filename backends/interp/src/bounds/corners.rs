@@ -14,7 +14,12 @@ type Words = SmallVec<[u64; 4]>;
 
 pub fn bound(track: &Track, frame: &Frame) -> Bound {
     let class = track.result.class;
-    let Some(outcomes) = outcomes(track, frame).filter(|_| class != Class::Boxed) else { return Bound::Any };
+    let Some(outcomes) = outcomes(track, frame) else { return Bound::Any };
+    if class == Class::Boxed {
+        let is_certain = track.rule.ulps == 0 && outcomes.iter().all(|outcome| *outcome == outcomes[0]);
+        return if is_certain { Bound::Exact } else { Bound::Any };
+    }
+    let outcomes: SmallVec<[u64; 8]> = outcomes.iter().map(|outcome| class.word(outcome)).collect();
     let bound = Bound::around(class, outcomes.iter().copied());
     let range = |at: usize| float_range(frame, track.operands[at]).unwrap_or([f64::NAN; 2]);
     let (Class::Float(kind), Some(ends)) = (class, bound.ends(class, outcomes[0])) else {
@@ -111,9 +116,9 @@ fn probes(law: Law, bound: Bound, slot: Slot, word: u64) -> Option<Words> {
 }
 
 /// The reference's result, and the results at the probes.
-fn outcomes(track: &Track, frame: &Frame) -> Option<SmallVec<[u64; 8]>> {
+fn outcomes(track: &Track, frame: &Frame) -> Option<SmallVec<[Datum; 6]>> {
     let (operands, class) = (&track.operands, track.result.class);
-    let mut outcomes: SmallVec<[u64; 8]> = smallvec![frame.words[track.result.reg as usize]];
+    let mut outcomes: SmallVec<[Datum; 6]> = smallvec![frame.get(track.result)];
     // A value that is used twice varies once.
     let first_use = |at: usize| operands.iter().position(|other| other.reg == operands[at].reg).unwrap_or(at);
     let mut choices: SmallVec<[Words; 3]> = SmallVec::new();
@@ -122,7 +127,7 @@ fn outcomes(track: &Track, frame: &Frame) -> Option<SmallVec<[u64; 8]>> {
         choices.push(probes(track.rule.law, bound, slot, frame.words[slot.reg as usize])?);
     }
     let count = choices.iter().try_fold(1usize, |count, words| count.checked_mul(words.len()))?;
-    if count > MAX_PROBES || class == Class::Boxed {
+    if count > MAX_PROBES {
         return None;
     }
     let mut values: SmallVec<[Datum; 3]> = operands.iter().map(|&slot| frame.get(slot)).collect();
@@ -135,7 +140,7 @@ fn outcomes(track: &Track, frame: &Frame) -> Option<SmallVec<[u64; 8]>> {
                 values[at] = values[first_use(at)].clone();
             }
         }
-        outcomes.push(class.word(&(track.kernel)(&values)));
+        outcomes.push((track.kernel)(&values));
     }
     if let (&[a, b], Class::Int(1)) = (&operands[..], class)
         && let (Class::Float(kind), Some(first), Some(second)) =
@@ -145,7 +150,7 @@ fn outcomes(track: &Track, frame: &Frame) -> Option<SmallVec<[u64; 8]>> {
         && second[0] <= first[1]
     {
         let shared = Datum::Float(kind.encode(first[0].max(second[0])));
-        outcomes.push(class.word(&(track.kernel)(&[shared.clone(), shared])));
+        outcomes.push((track.kernel)(&[shared.clone(), shared]));
     }
     Some(outcomes)
 }

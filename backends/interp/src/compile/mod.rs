@@ -229,7 +229,7 @@ pub fn check_type(ty: Type, loc: Loc) -> Result<()> {
         (TypeKind::Int { width, .. }, _) => ensure!(
             (1..=MAX_INT_WIDTH).contains(width),
             loc,
-            "cannot compile an integer of width {width}: expected a width from 1 to the limit of {MAX_INT_WIDTH}"
+            "cannot compile an integer of {width} bits: the limits are 1 and {MAX_INT_WIDTH}"
         ),
         (TypeKind::Index | TypeKind::Float(_) | TypeKind::Dialect { .. }, _) => {}
         (_, Some(lanes)) => {

@@ -11,7 +11,7 @@ pub use random::Values;
 use terrace_dialects::func::{self, EXTENT_ATTR};
 use terrace_dialects::tir::{BufferType, RESULT_ATTR, written_parameters};
 use terrace_ir::{Attr, Body, Loc, Name, Result, Symbol, Symbols, ensure};
-use terrace_runtime::{Argument, Array};
+use terrace_runtime::Array;
 
 /// The parameters and results of a function. Buffers marked `tir.result` count as results, so
 /// every stage of a program runs on the same [`Arguments`].
@@ -71,17 +71,6 @@ impl Signature {
     pub fn output_arrays<'a>(&self, arguments: &'a Arguments) -> Vec<&'a Array> {
         let written = self.parameters.iter().zip(&arguments.parameters).filter(|(port, _)| port.is_written);
         arguments.results.iter().chain(written.map(|(_, array)| array)).collect()
-    }
-
-    /// The arguments as a compiled entry point takes them: parameters, then results.
-    pub fn entry_arguments<'a>(&self, arguments: &'a mut Arguments) -> Vec<Argument<'a>> {
-        let parameters =
-            self.parameters.iter().zip(&mut arguments.parameters).map(|(port, array)| match port {
-                Port { is_scalar: true, .. } => Argument::scalar(array),
-                Port { is_written: true, .. } => Argument::Output(array),
-                _ => Argument::Input(array),
-            });
-        parameters.chain(arguments.results.iter_mut().map(Argument::Output)).collect()
     }
 
     /// The names of its extents, by first use.
