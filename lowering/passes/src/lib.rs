@@ -5,6 +5,7 @@ pub mod general;
 pub mod loops;
 pub mod low;
 pub mod pipeline;
+mod splice;
 mod supported;
 pub mod tensor;
 

@@ -4,7 +4,7 @@ use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::constraints::{SCALAR, VECTOR};
 use terrace_dialects::tir::For;
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, reads_as};
-use terrace_ir::{Body, Op, Result, Set, Type, bail, ensure, error};
+use terrace_ir::{Body, Op, Result, Set, Type, TypeKind, bail, ensure, error};
 use terrace_rewrite::{PassContext, pass};
 use terrace_target::{Kind, Target};
 
@@ -64,7 +64,7 @@ fn check_type(ty: Type, target: &Target) -> Result<(), String> {
             "cannot compile an integer of {width} bits: the limits are 1 and {MAX_INT_WIDTH}"
         ));
     }
-    let is_foreign = matches!(ty.kind(), terrace_ir::TypeKind::Dialect { .. });
+    let is_foreign = matches!(ty.kind(), TypeKind::Dialect { .. });
     if (SCALAR.accepts)(ty) || (VECTOR.accepts)(ty) || (is_foreign && target.kind() == Kind::Interp) {
         return Ok(());
     }

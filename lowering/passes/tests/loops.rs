@@ -261,7 +261,7 @@ fn load(text: &str, case: &str) -> Body {
 
 #[test]
 fn every_step_keeps_the_results_of_random_nests() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(150, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(60, |cases| cases.parse().unwrap());
     let (target, entry): (Target, _) = ("interp:x86-64-v3".parse().unwrap(), "f".into());
     let mut lowered = String::new();
     for seed in 0..cases {

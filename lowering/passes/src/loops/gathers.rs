@@ -1,5 +1,6 @@
 //! Cheaper forms of gathers and scatters whose offsets are known.
 
+use super::nests::keep_claims;
 use super::storage::{flat_view, pins_reads, pins_writes, position};
 use super::transpose::{columns_to_rows, rows_to_columns};
 use terrace_analysis::Facts;
@@ -23,6 +24,8 @@ pass! {
 const MIN_SIDE: usize = 4;
 /// More lanes than this would become too much code.
 const MAX_LANES: usize = 64;
+/// How many ops apart the columns of one tile are looked for, which keeps the search linear.
+const MAX_REACH: usize = 2048;
 
 /// An unmasked gather or scatter: one column of a tile.
 struct Column {
@@ -80,8 +83,10 @@ fn known_offsets(ir: &Body, offsets: Value) -> Option<Vec<Expr>> {
 
 fn split_gathers(ir: &mut Body) {
     let blocks: Vec<_> = ir.pre_order(ir.root()).flat_map(|op| ir.blocks_of(op)).collect();
-    for block in blocks {
-        split_in_block(ir, block);
+    let before = ir.op_capacity();
+    blocks.into_iter().for_each(|block| split_in_block(ir, block));
+    if ir.op_capacity() > before {
+        keep_claims(ir);
     }
 }
 
@@ -103,14 +108,15 @@ fn split_in_block(ir: &mut Body, block: Block) {
 fn grow_tile(ir: &Body, first: Column) -> Vec<Column> {
     let (height, buffer, is_store) = (first.offsets.len(), first.buffer, first.stored.is_some());
     let later = std::iter::successors(ir.next(first.op), |&op| ir.next(op));
+    let pins = if is_store { pins_writes } else { pins_reads };
     let mut tile = vec![first];
-    for op in later {
+    for op in later.take(MAX_REACH) {
         if tile.len() == height.next_power_of_two() {
             break;
         }
         match Column::of(ir, op).filter(|column| tile[0].is_followed_by(column, tile.len())) {
             Some(column) => tile.push(column),
-            None if if is_store { pins_writes(ir, op, buffer) } else { pins_reads(ir, op, buffer) } => break,
+            None if pins(ir, op, buffer) => break,
             None => {}
         }
     }

@@ -1,9 +1,10 @@
 //! The guards of branches and reads, and what becomes of an op whose guard changes.
 
+use crate::splice::replace_by_block;
 use terrace_analysis::Facts;
-use terrace_dialects::tir::{Holds, If, Load, Yield};
+use terrace_dialects::tir::{Holds, If, Load};
 use terrace_dialects::{arith, te};
-use terrace_ir::{Block, Body, Builder, Cond, Op, Place, Type};
+use terrace_ir::{Body, Builder, Cond, Op, Type};
 
 /// The conditions of a `tir.if`, a `tir.holds` or a guarded read.
 pub(super) fn guard_of(ir: &Body, op: Op) -> Option<Vec<Cond>> {
@@ -49,15 +50,6 @@ pub(super) fn fail_guard(ir: &mut Body, op: Op) {
 fn replace_by_truth(ir: &mut Body, op: Op, truth: bool) {
     let constant = arith::constant(&mut Builder::before(ir, op), &truth.into(), Type::bool());
     ir.replace_op(op, &[constant]);
-}
-
-/// Replaces an op by the ops of one of its blocks, and its results by what that block yields.
-pub(super) fn replace_by_block(ir: &mut Body, op: Op, block: Option<Block>) {
-    let exit = block.and_then(|block| ir.cast::<Yield>(ir.last_op(block)?));
-    let results = exit.map_or(Vec::new(), |exit| exit.values(ir).to_vec());
-    exit.into_iter().for_each(|exit| ir.erase(exit));
-    block.into_iter().for_each(|block| ir.move_ops(block, Place::Before(op)));
-    ir.replace_op(op, &results);
 }
 
 /// The conditions that follow neither from the facts nor from each other, or `None` if they cannot

@@ -1,6 +1,7 @@
 //! Simplifying indices with what the loops and guards around them establish.
 
-use super::guards::{essential, fail_guard, guard_of, is_read, replace_by_block, set_guard};
+use super::guards::{essential, fail_guard, guard_of, is_read, set_guard};
+use crate::splice::replace_by_block;
 use terrace_analysis::Facts;
 use terrace_dialects::tir::{self, For, Init, replace_index};
 use terrace_ir::{Body, Cond, Expr, Op, Set, recurse};

@@ -5,10 +5,10 @@ mod results;
 mod stage;
 
 use results::Signatures;
+use terrace_dialects::Shaped;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::te::{self, TensorType};
 use terrace_dialects::tir::{self, BufferType};
-use terrace_dialects::{Shaped, arith};
 use terrace_ir::{Body, Op, Result, Type};
 use terrace_rewrite::{Conversion, ConversionRewriter, Legality, TypeConverter, for_each_function, pass};
 
@@ -29,14 +29,12 @@ pub fn te_to_tir(module: &mut Body) -> Result<()> {
     })?;
     let legality = Legality::all()
         .forbid_dialect("te")
-        .allow_if(|ir, select: arith::Select| !touches_tensor(ir, select.op()))
         .allow_if(|ir, cast: UnrealizedCast| !touches_tensor(ir, cast.op()));
     Conversion::new(legality)
         .types(TypeConverter::new().rule(|ty| Some(vec![buffer_for(ty)?])))
         .functions()
         .with(stage::lower_compute)
         .with(stage::lower_scan)
-        .with(stage::lower_select)
         .with(lower_read)
         .with(lower_constant)
         .with(lower_call)

@@ -3,7 +3,7 @@
 use terrace_dialects::Shaped;
 use terrace_dialects::te::{Compute, Scan};
 use terrace_dialects::tir::{AxisKind, Block, For, Load, Store};
-use terrace_ir::{Body, Builder, Expr, Name, Op, Place, Set, Value};
+use terrace_ir::{Attr, Body, Builder, Expr, Name, Op, Place, Set, Value};
 
 /// One loop of a nest, with the block axis that is bound to it.
 #[derive(Clone)]
@@ -30,15 +30,8 @@ pub(super) fn point(ir: &Body, block: Block, rank: usize) -> Vec<Expr> {
     block.variables(ir)[..rank].iter().map(|&variable| variable.into()).collect()
 }
 
-/// Makes a block that stores, to each element of `target`, what `merge` makes of the same element
-/// of each source.
-pub(super) fn build_copy(
-    builder: &mut Builder<'_>,
-    name: &str,
-    sources: &[Value],
-    target: Value,
-    merge: impl FnOnce(&mut Builder<'_>, &[Value]) -> Value,
-) {
+/// Makes a block that copies one buffer to another of the same shape.
+pub(super) fn build_copy(builder: &mut Builder<'_>, name: &str, source: Value, target: Value) {
     let shape = Shaped::of(builder.ty(target)).expect("the target is a buffer").shape;
     let axis = |(position, extent)| NestAxis {
         kind: AxisKind::Spatial,
@@ -50,9 +43,8 @@ pub(super) fn build_copy(
     let block = build_nest(builder, name, &axes);
     let (at, body) = (point(builder, block, axes.len()), block.body(builder));
     let inside = &mut builder.inside(body);
-    let elements: Vec<_> = sources.iter().map(|&source| Load::at(inside, source, &at)).collect();
-    let merged = merge(inside, &elements);
-    Store::build(inside, merged, target, &at);
+    let element = Load::at(inside, source, &at);
+    Store::build(inside, element, target, &at);
 }
 
 /// The name by which a schedule finds a stage or a block.
@@ -85,7 +77,7 @@ pub(super) fn give_stages_distinct_names(ir: &mut Body) {
         if !claimed.insert(name) {
             let distinct = with_suffix(&name, &taken);
             taken.insert(distinct);
-            ir.set_attr(op, "name", terrace_ir::Attr::string(&distinct));
+            ir.set_attr(op, "name", Attr::string(&distinct));
         }
     }
 }

@@ -7,7 +7,7 @@ use terrace_dialects::constraints::SCALAR;
 use terrace_dialects::func::{self, Func, Return, extent_bindings};
 use terrace_dialects::te::TensorType;
 use terrace_dialects::tir::{self, Alloc, BufferType, Load, RESULT_ATTR, Store};
-use terrace_ir::{Attr, Body, Builder, Dict, Loc, Map, Name, Op, Symbol, Type, Value, recurse};
+use terrace_ir::{Attr, Body, Builder, Dict, Loc, Map, Name, Op, Symbol, Type, TypedOp, Value, recurse};
 
 /// How the functions of a module change. It is read before tensors become buffers.
 pub(super) struct Signatures {
@@ -80,7 +80,7 @@ impl Signatures {
         state.operands.extend_from_slice(&buffers);
         state.results = builder.types(&kept).into();
         if becomes_tir {
-            state.name = <tir::Call as terrace_ir::TypedOp>::op_name();
+            state.name = tir::Call::op_name();
         }
         let rewritten = builder.add(state);
         let (mut buffers, mut kept) = (buffers.into_iter(), builder.results(rewritten).to_vec().into_iter());
@@ -142,7 +142,7 @@ fn rewrite_function(ir: &mut Body, function: Func, signature: &Signature) {
 fn copy_out(builder: &mut Builder<'_>, value: Value, parameter: Value) {
     let name = builder.value_name(value).map_or("result".into(), |name| format!("{name}_out"));
     if BufferType::is(builder.ty(value)) {
-        build_copy(builder, &name, &[value], parameter, |_, elements| elements[0]);
+        build_copy(builder, &name, value, parameter);
     } else {
         Store::build(builder, value, parameter, &[]);
     }

@@ -1,13 +1,13 @@
 //! One stage as a buffer, a nest and a block.
 
 use super::buffer_for;
-use super::nest::{NestAxis, build_copy, build_nest, point, unused_name};
+use super::nest::{NestAxis, build_nest, point, unused_name};
 use terrace_dialects::Shaped;
-use terrace_dialects::arith::{self, ExtF, MulF, Select, TruncF};
+use terrace_dialects::arith::{self, ExtF, MulF, TruncF};
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::te::{self, Compute, Scan};
-use terrace_dialects::tir::{Alloc, AxisKind, Block, BufferType, Init, Load, Store};
-use terrace_ir::{Body, Builder, Expr, Mapping, Op, Place, Result, Traits, Value};
+use terrace_dialects::tir::{Alloc, AxisKind, BufferType, Init, Load, Store};
+use terrace_ir::{Block, Body, Builder, Expr, Mapping, Op, Place, Result, Traits, Use, Value};
 use terrace_rewrite::ConversionRewriter;
 
 pub(super) fn lower_compute(stage: Compute, rw: &mut ConversionRewriter<'_>) -> Result<()> {
@@ -52,18 +52,6 @@ pub(super) fn lower_scan(stage: Scan, rw: &mut ConversionRewriter<'_>) -> Result
     store_all(&mut rw.inside(body), &values, &buffers, &at);
     adopt_constants(rw, block.op(), body);
     rw.replace(stage, &buffers);
-    Ok(())
-}
-
-/// A choice between tensors is copied, so that no two buffers share storage.
-pub(super) fn lower_select(select: Select, rw: &mut ConversionRewriter<'_>) -> Result<()> {
-    let (operands, result) = (rw.converted_operands(select), select.result(rw));
-    let buffer = allocate(rw, result);
-    let name = rw.value_name(result).map_or("select", |name| name.as_str());
-    build_copy(rw, name, &operands[1..], buffer, |inside, both| {
-        Select::emit(inside, operands[0], both[0], both[1])
-    });
-    rw.replace(select, &[buffer]);
     Ok(())
 }
 
@@ -122,14 +110,14 @@ fn widen_term(ir: &mut Body, stage: Compute, result: usize) {
             widened.result(builder)
         }
     };
-    ir.set_operand(terrace_ir::Use { op: exit, position: result as u32 }, term);
+    ir.set_operand(Use { op: exit, position: result as u32 }, term);
     if let Some(unused) = product.filter(|product| ir.is_dead(product.op())) {
         ir.replace_op(unused, &[term]);
     }
 }
 
 /// Moves a `te` block to the end of another with these arguments, and returns what it yielded.
-fn splice(ir: &mut Body, from: terrace_ir::Block, arguments: &[Value], to: terrace_ir::Block) -> Vec<Value> {
+fn splice(ir: &mut Body, from: Block, arguments: &[Value], to: Block) -> Vec<Value> {
     for (old, &new) in ir.arguments(from).to_vec().into_iter().zip(arguments) {
         ir.replace_uses(old, new);
     }
@@ -186,7 +174,7 @@ fn build_init(builder: &mut Builder<'_>, stage: Compute, targets: &[Value], at: 
 }
 
 /// Copies the constants that an op uses to the start of its block, so that it can move freely.
-fn adopt_constants(ir: &mut Body, op: Op, body: terrace_ir::Block) {
+fn adopt_constants(ir: &mut Body, op: Op, body: Block) {
     for value in ir.free_values(op).into_iter().rev() {
         let Some(constant) = ir.defining_op(value).filter(|&op| ir.has(op, Traits::CONSTANT)) else {
             continue;
@@ -218,7 +206,7 @@ fn round_accumulators(
         buffers[result] = allocate(builder, tensor);
     }
     let name = unused_name(builder, &format!("{}_round", stage.name(builder)));
-    let block: Block = build_nest(builder, name, axes);
+    let block = build_nest(builder, name, axes);
     let (at, body) = (point(builder, block, axes.len()), block.body(builder));
     let inside = &mut builder.inside(body);
     for result in widened {

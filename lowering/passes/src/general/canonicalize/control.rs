@@ -2,8 +2,8 @@
 
 use super::indices::undecided;
 use super::{holds_block, integer, is_integer, require};
+use crate::splice::replace_by_block;
 use terrace_dialects::tir::{self, Alloc, Assert, For, If, Prefetch, Scatter, Store, VStore, View, While};
-use terrace_ir::{Block, Op, Place};
 use terrace_rewrite::{Rewriter, canonicalization};
 
 canonicalization!(
@@ -24,23 +24,16 @@ fn settle_branch(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let is_decided = left.as_ref().is_none_or(|left| left.is_empty() && unknown.is_none());
     require(is_decided || unknown != condition || left.as_ref() != Some(&guard))?;
     require(!holds_block(rw, op))?;
+    let (then, otherwise) = (op.then(rw), op.otherwise(rw));
     match left {
-        None => become_block(rw, *op, op.otherwise(rw)),
-        Some(_) if is_decided => become_block(rw, *op, Some(op.then(rw))),
+        None => replace_by_block(rw, *op, otherwise),
+        Some(_) if is_decided => replace_by_block(rw, *op, Some(then)),
         Some(left) => {
             op.set_condition(rw, unknown);
             op.set_guard(rw, &left);
         }
     }
     Some(())
-}
-
-fn become_block(rw: &mut Rewriter<'_>, op: Op, block: Option<Block>) {
-    let exit = block.and_then(|block| rw.cast::<tir::Yield>(rw.last_op(block)?));
-    let results = exit.map_or(Vec::new(), |exit| exit.values(rw).to_vec());
-    exit.into_iter().for_each(|exit| rw.erase(exit));
-    block.into_iter().for_each(|block| rw.move_ops(block, Place::Before(op)));
-    rw.replace_op(op, &results);
 }
 
 /// `else {}` goes.
@@ -66,7 +59,7 @@ fn never_entered(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let exit = rw.last_op(test)?;
     require(is_integer(rw, rw.operands(exit)[0], 0) && !holds_block(rw, op))?;
     rw.erase(exit);
-    become_block(rw, *op, Some(test));
+    replace_by_block(rw, *op, Some(test));
     Some(())
 }
 
