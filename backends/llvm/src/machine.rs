@@ -53,7 +53,10 @@ impl Machine {
             RelocMode::PIC,
             CodeModel::Small,
         );
-        machine.map(Machine).ok_or_else(|| failure(format!("it has no code generator for {name}")))
+        let machine = machine.ok_or_else(|| failure(format!("it has no code generator for {name}")))?;
+        // Labels then carry the names of the loops.
+        machine.set_asm_verbosity(true);
+        Ok(Machine(machine))
     }
 
     pub fn new_module<'ctx>(&self, context: &'ctx Context) -> Module<'ctx> {

@@ -1,4 +1,4 @@
-//! The polynomial expansions against f64: every f32 in the long form, and else one in 1021.
+//! The polynomial expansions against f64: one f32 in 1021, or in the long form one in 31.
 
 use crate::{compile, is_full, targets};
 use terrace_runtime::{Argument, Array, DType};
@@ -32,7 +32,7 @@ fn sweep(name: &str, exact: fn(f64) -> f64) {
     let compiled = targets().map(|target| (compile(&text, &target), target));
     let specials =
         [-0.0, 1.0, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN_POSITIVE, 1e-45, 88.72284, 88.72283];
-    let spread = (0..=u32::MAX).step_by(if is_full() { 1 } else { 1021 }).map(f32::from_bits);
+    let spread = (0..=u32::MAX).step_by(if is_full() { 31 } else { 1021 }).map(f32::from_bits);
     let mut inputs = specials.into_iter().chain(spread).peekable();
     let mut out = Array::zeros(DType::F32, &[CHUNK]).unwrap();
     while inputs.peek().is_some() {

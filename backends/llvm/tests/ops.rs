@@ -6,6 +6,7 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use std::fmt::Write;
+use terrace_dialects::Combiner;
 use terrace_dialects::arith::{FloatPredicate, IntPredicate};
 use terrace_dialects::math::{Approximate, MAX_ULPS};
 use terrace_ir::{Datum, FloatKind, Int, Traits, Type};
@@ -250,5 +251,47 @@ fn integer_conversions_keep_sign_or_zeros() {
         check_casts("extsi extui", narrow, wide);
         check_casts("trunci", wide, narrow);
         check_casts("index_cast index_castui", narrow, Type::index());
+    }
+}
+
+/// The floats are chosen so that every order of adding or multiplying them is exact.
+#[test]
+fn reductions_combine_every_lane() {
+    let types = [1, 5, 32, 130].map(Type::int).into_iter().chain(FLOATS.map(Type::float));
+    for (ty, lanes) in types.cartesian_product([1, 7, 16]) {
+        let combiners: Vec<_> =
+            Combiner::ALL.iter().filter(|combiner| combiner.op_name(ty).is_some()).collect();
+        let reduce = |(at, combiner)| {
+            format!("%r{at} = tir.reduce {combiner} %x : {ty}\ntir.store %r{at}, %out[{at}]")
+        };
+        let text = format!(
+            "func.func @f(%a: !tir.buffer<[{lanes}], {ty}>, %out: !tir.buffer<[{}], {ty}>) {{
+               %x = tir.vload %a[0] : vector<{lanes}x{ty}>
+               {}
+               return
+             }}",
+            combiners.len(),
+            combiners.iter().enumerate().map(reduce).join("\n")
+        );
+        let rng = &mut SmallRng::seed_from_u64(2);
+        let floats = [[1.0, -1.0, 0.5, -1.0], [-0.0; 4], [0.0, -0.0, -0.0, -0.0], [1.0, -1.0, f64::NAN, 1.0]];
+        for jit in targets().map(|target| compile(&text, &target)) {
+            for choices in floats.iter().cycle().take(40) {
+                let mut lane = |_| match ty.float_kind() {
+                    Some(kind) => Datum::Float(kind.encode(*choices.choose(rng).unwrap())),
+                    None => random(ty, rng),
+                };
+                let x: Vec<Datum> = (0..lanes).map(&mut lane).collect();
+                let input = to_array(ty, x.iter().cloned());
+                let mut out = to_array(ty, combiners.iter().map(|combiner| combiner.start(ty)));
+                jit.entry("f").unwrap().call([Argument::Input(&input), Argument::Output(&mut out)]).unwrap();
+                for (combiner, bytes) in combiners.iter().zip(out.bytes().chunks_exact(boundary(ty).size())) {
+                    let combine = combiner.evaluator(ty);
+                    let expected = x.iter().cloned().reduce(|a, b| combine(&[a, b])).unwrap();
+                    let found = from_bytes(ty, bytes);
+                    assert!(agrees(ty, &expected, &found, 0), "{combiner} of {ty} {x:x?}: found {found:x?}");
+                }
+            }
+        }
     }
 }

@@ -88,9 +88,12 @@ impl<'ctx> Emitter<'_, 'ctx> {
 
     /// Whether all the lanes lie in a buffer on this function's stack. A masked access to one
     /// becomes a whole access and a select, which lets the buffer live in registers.
-    fn is_within_frame(&self, buffer: Value, indices: &[Expr], lanes: u32) -> bool {
-        let start =
-            self.position(buffer, indices).as_constant().and_then(|start| usize::try_from(start).ok());
+    fn is_within_frame(&self, mut buffer: Value, indices: &[Expr], lanes: u32) -> bool {
+        let mut position = self.position(buffer, indices);
+        while let Some(view) = self.ir.defined_by::<View>(buffer) {
+            (buffer, position) = (view.source(self.ir), position + view.offset(self.ir));
+        }
+        let start = position.as_constant().and_then(|start| usize::try_from(start).ok());
         let end = start.map(|start| start + lanes as usize);
         self.frame.holds(buffer) && end.is_some() && end <= self.constant_length(buffer)
     }

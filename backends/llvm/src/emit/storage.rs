@@ -86,13 +86,16 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 self.frame.on_stack.insert(buffer);
                 pointer
             }
-            None => self.allocate_on_heap(alloc, layout.size),
+            None => {
+                let fixed = size.and_then(|size| i64::try_from(size).ok()).map(|size| self.b.word(size));
+                self.allocate_on_heap(fixed.unwrap_or_else(|| self.checked_size(alloc, layout.size)))
+            }
         };
         self.frame.live.push((pointer, stack_size));
         Ok(pointer)
     }
 
-    fn allocate_on_heap(&mut self, alloc: Alloc, element_size: usize) -> Llvm<'ctx> {
+    fn checked_size(&self, alloc: Alloc, element_size: usize) -> Llvm<'ctx> {
         let (ir, b, buffer) = (self.ir, &self.b, alloc.buffer(self.ir));
         let (mut overflow, mut bytes) = (b.truth(false), b.word(element_size as i64));
         for extent in BufferType::of_value(ir, buffer).shape {
@@ -102,7 +105,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let message =
             format!("{}: the size of {} overflows: the limit is 2^63 bytes", ir.loc(alloc), ir.ty(buffer));
         self.fail_unless(b.binary(Xor, overflow, b.truth(true)), "MemoryError", &rt::literal(message), &[]);
+        bytes
+    }
 
+    fn allocate_on_heap(&mut self, bytes: Llvm<'ctx>) -> Llvm<'ctx> {
+        let b = &self.b;
         let signature = pointer_type(b.context).fn_type(&[b.word_type().into()], false);
         let facts =
             [(AttributeLoc::Return, "noalias", 0), (AttributeLoc::Return, "align", HEAP_ALIGNMENT.into())];
