@@ -86,7 +86,9 @@ fn operands(ty: Type) -> Vec<[Datum; 3]> {
     let (edges, rng) = (edges(ty), &mut SmallRng::seed_from_u64(1));
     let specials: Vec<Datum> = match (ty.float_kind(), ty.bit_width().unwrap()) {
         (Some(kind), _) => {
-            [0.0, -0.0, 1.0, -1.0, f64::INFINITY, f64::NAN].map(|x| Datum::Float(kind.encode(x))).into()
+            let signalling = kind.encode(f64::INFINITY) + 1;
+            let plain = [0.0, -0.0, 1.0, -1.0, f64::INFINITY, f64::NAN].map(|x| kind.encode(x));
+            plain.into_iter().chain([signalling]).map(Datum::Float).collect()
         }
         (None, width) => {
             let small = [0, 1, -1, 2, -7, i64::from(width) - 1, width.into()].map(Int::from);

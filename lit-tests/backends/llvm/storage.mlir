@@ -17,12 +17,13 @@ func.func @places(%a: !tir.buffer<[n], i32>) {
   tir.for %i : %count {
     %x = tir.load %a[%i]
     tir.store %x, %small[%i]
-    tir.store %x, %large[%i, 999]
+    tir.store %x, %large[0, 0]
+    tir.store %x, %large[999, 999]
     tir.store %x, %symbolic[%i]
   }
   tir.for %i : 1 to %count {
     %x = tir.load %small[%i - 1]
-    %y = tir.load %large[%count - %i, 999]
+    %y = tir.load %large[999 * (%i mod 2), 999 * (%i mod 2)]
     %z = tir.load %symbolic[%i floordiv 2]
     %sum = arith.addi %x, %y : i32
     %total = arith.addi %sum, %z : i32

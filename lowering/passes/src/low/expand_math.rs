@@ -4,7 +4,7 @@
 use super::calculate::{Calculate, Operand, expand_each};
 use std::f64::consts::{LN_2, LOG2_E};
 use terrace_dialects::arith::{FloatPredicate::*, *};
-use terrace_dialects::math::{AbsF, CopySign, Fma, Sqrt};
+use terrace_dialects::math::{AbsF, CopySign, Fma, PowF, Sqrt};
 use terrace_ir::{Body, Builder, Result, Type, Value};
 use terrace_rewrite::{PassContext, pass};
 
@@ -21,6 +21,14 @@ const BIAS: i64 = 127;
 fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let math = Expander { has_fma: context.target().is_ok_and(|target| target.cpu().has_fma()) };
     expand_each(ir, |b, op| {
+        if let Some(power) = b.cast::<PowF>(op) {
+            // `NaN^0` and `1^NaN` are 1, but the C library makes an exception of signalling NaNs.
+            let [x, y] = [power.lhs(b), power.rhs(b)].map(|x| {
+                let is_nan = b.compare_floats(x, Uno, x);
+                b.unless(x, is_nan, f64::NAN)
+            });
+            return Some(PowF::emit(b, x, y));
+        }
         let &[x] = b.operands(op) else { return None };
         let is_f32 = b.scalar_type(x) == Type::f32();
         Some(match b.name(op).as_str() {
