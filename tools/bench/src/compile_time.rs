@@ -1,0 +1,75 @@
+//! How long Terrace itself takes.
+
+use crate::timing::median;
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+use terrace_ir::Source;
+use terrace_opt_driver::{Failure, load, parse_checked};
+use terrace_run_driver::{Choice, Options, compile, entry_function, schedule};
+use terrace_target::{Kind, Target};
+
+const RUNS: usize = 5;
+
+pub fn measure() -> Result<(), Failure> {
+    let entries = std::fs::read_dir("examples").map_err(|reason| Failure::refused(format!("cannot list examples: {reason}")))?;
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "mlir"));
+    paths.sort();
+    let target = Target::new(Kind::Llvm);
+    for path in paths {
+        report(&format!("{}, text to machine code", path.display()), || {
+            let module = load(&path)?;
+            compile(&module, entry_function(&module, None)?, &Options::new(target.clone()))?;
+            Ok(())
+        })?;
+    }
+    let (text, steps) = long_schedule();
+    let module = parse_checked(Source::new("long schedule", text), Default::default())?;
+    report(&format!("a schedule of {steps} steps"), || Ok(schedule(&mut module.clone(), &target, Choice::Default).map(drop)?))
+}
+
+fn report(what: &str, run: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+    let timed = |_| {
+        let started = Instant::now();
+        run().map(|()| started.elapsed())
+    };
+    let times: Vec<Duration> = (0..RUNS).map(timed).collect::<Result<_, _>>()?;
+    println!("{:>8.1} ms  {what}", 1e3 * median(times).as_secs_f64());
+    Ok(())
+}
+
+/// A chain of products with symbolic extents, each tiled, cached, vectorized and made parallel, and
+/// the number of steps that rewrite it; steps that only find things are not counted.
+fn long_schedule() -> (String, usize) {
+    const STAGES: usize = 10;
+    let (mut stages, mut steps) = (String::new(), String::new());
+    for stage in 0..STAGES {
+        _ = write!(
+            stages,
+            "%t{next} = te.compute \"p{stage}\" [%i : n, %j : n] sum [%k : n] : f32 {{
+               %a = te.read %t{stage}[%i, %k]
+               %b = te.read %t0[%k, %j]
+               %p = arith.mulf %a, %b : f32
+               te.yield %p
+             }}\n",
+            next = stage + 1
+        );
+        let template = "%p# = sched.block \"p#\"
+            %back# = sched.cache_write %p#
+            %i#, %j#, %k# = sched.loops %p#
+            %io#, %jo#, %ii#, %ji# = sched.tile %i#, %j# by [4, 16]
+            %ko#, %ki# = sched.split %k# by [64]
+            sched.reorder %ko#, %ki#, %ii#, %ji#
+            sched.reverse_compute_at %back#, %jo#
+            %panel# = sched.cache_read %p#, \"t0\" at %ko#
+            %init# = sched.decompose_reduction %p#
+            sched.unroll %ii#
+            sched.vectorize %ji#
+            sched.parallel %io#\n";
+        steps += &template.replace('#', &stage.to_string());
+    }
+    let count = steps.lines().filter(|line| !line.contains("sched.block") && !line.contains("sched.loops")).count();
+    let ty = "!te.tensor<[n, n], f32>";
+    let function = format!("func.func @chain(%t0: {ty}) -> {ty} {{\n{stages}return %t{STAGES} : {ty}\n}}\n");
+    (format!("{function}sched.sequence @long for @chain {{\n{steps}}}\n"), count)
+}
