@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 use terrace_dialects::func::Func;
 use terrace_dialects::sched::Sequence;
-use terrace_ir::{Body, Loc, Map, Name, Op, Place, Result, Symbol, Symbols, bail, ensure};
+use terrace_ir::{Body, Diagnostic, Loc, Map, Name, Op, Place, Result, Symbol, Symbols, bail, ensure};
 use terrace_passes::pipeline::to_blocks;
 use terrace_rewrite::{PassContext, PassManager, Pipeline, for_each_function, pass};
 use terrace_schedule::{Schedule, replay};
@@ -79,7 +79,10 @@ fn apply_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
         match function.symbol_name(function.root()).and_then(|name| plans.get(&name)) {
             Some(Plan::Written(sequence)) => replay(function, sequence, &mut |_, _, _| Ok(())),
             Some(Plan::Automatic(target)) => {
-                automatic(function, target, "auto".into());
+                automatic(function, target, "auto".into())
+                    .1
+                    .into_iter()
+                    .for_each(|remark| context.emit(remark));
                 Ok(())
             }
             None => Ok(()),
@@ -96,16 +99,17 @@ pub fn schedules(module: &Body, target: Option<&Target>, choice: Choice) -> Resu
         let own_name = wishes.into_iter().find(|&wish| symbols.op(wish).is_none())?;
         Some(match plans.remove(&name)? {
             Plan::Written(sequence) => (name, sequence),
-            Plan::Automatic(target) => (name, automatic(&mut body.clone(), &target, own_name)),
+            Plan::Automatic(target) => (name, automatic(&mut body.clone(), &target, own_name).0),
         })
     };
     Ok(module.nested_bodies().filter_map(|(_, body)| sequence(body)).collect())
 }
 
-fn automatic(function: &mut Body, target: &Target, name: Name) -> Body {
+/// The steps that were taken, and remarks on those that could not be.
+fn automatic(function: &mut Body, target: &Target, name: Name) -> (Body, Vec<Diagnostic>) {
     let mut schedule = Schedule::new(function, name, Some(target.to_string().into()));
-    crate::cpu::schedule(&mut schedule, target.cpu());
-    schedule.finish()
+    let remarks = crate::cpu::schedule(&mut schedule, target.cpu());
+    (schedule.finish(), remarks)
 }
 
 fn sequences(module: &Body) -> impl Iterator<Item = (Op, &Body, Sequence)> {

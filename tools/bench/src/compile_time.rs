@@ -11,7 +11,8 @@ use terrace_target::{Kind, Target};
 const RUNS: usize = 5;
 
 pub fn measure() -> Result<(), Failure> {
-    let entries = std::fs::read_dir("examples").map_err(|reason| Failure::refused(format!("cannot list examples: {reason}")))?;
+    let entries = std::fs::read_dir("examples")
+        .map_err(|reason| Failure::refused(format!("cannot list examples: {reason}")))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "mlir"));
     paths.sort();
@@ -25,7 +26,9 @@ pub fn measure() -> Result<(), Failure> {
     }
     let (text, steps) = long_schedule();
     let module = parse_checked(Source::new("long schedule", text), Default::default())?;
-    report(&format!("a schedule of {steps} steps"), || Ok(schedule(&mut module.clone(), &target, Choice::Default).map(drop)?))
+    report(&format!("a schedule of {steps} steps"), || {
+        Ok(schedule(&mut module.clone(), &target, Choice::Default).map(drop)?)
+    })
 }
 
 fn report(what: &str, run: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
@@ -68,7 +71,8 @@ fn long_schedule() -> (String, usize) {
             sched.parallel %io#\n";
         steps += &template.replace('#', &stage.to_string());
     }
-    let count = steps.lines().filter(|line| !line.contains("sched.block") && !line.contains("sched.loops")).count();
+    let count =
+        steps.lines().filter(|line| !line.contains("sched.block") && !line.contains("sched.loops")).count();
     let ty = "!te.tensor<[n, n], f32>";
     let function = format!("func.func @chain(%t0: {ty}) -> {ty} {{\n{stages}return %t{STAGES} : {ty}\n}}\n");
     (format!("{function}sched.sequence @long for @chain {{\n{steps}}}\n"), count)

@@ -8,7 +8,22 @@ use terrace_target::Cpu;
 const ROW_MAJOR: c_int = 101;
 const NO_TRANSPOSE: c_int = 111;
 
-type Sgemm = unsafe extern "C" fn(c_int, c_int, c_int, c_int, c_int, c_int, f32, *const f32, c_int, *const f32, c_int, f32, *mut f32, c_int);
+type Sgemm = unsafe extern "C" fn(
+    c_int,
+    c_int,
+    c_int,
+    c_int,
+    c_int,
+    c_int,
+    f32,
+    *const f32,
+    c_int,
+    *const f32,
+    c_int,
+    f32,
+    *mut f32,
+    c_int,
+);
 
 pub struct OpenBlas {
     sgemm: Sgemm,
@@ -24,11 +39,14 @@ impl OpenBlas {
         let loaded = unsafe {
             Library::new("libopenblas.so.0").and_then(|library| {
                 let name = library.get::<unsafe extern "C" fn() -> *const c_char>("openblas_get_corename")?();
-                let (sgemm, core) = (*library.get("cblas_sgemm")?, CStr::from_ptr(name).to_string_lossy().into_owned());
+                let (sgemm, core) =
+                    (*library.get("cblas_sgemm")?, CStr::from_ptr(name).to_string_lossy().into_owned());
                 Ok(OpenBlas { sgemm, core, _library: library })
             })
         };
-        loaded.map_err(|reason| Failure::refused(format!("cannot load OpenBLAS ({reason}); install libopenblas-dev")))
+        loaded.map_err(|reason| {
+            Failure::refused(format!("cannot load OpenBLAS ({reason}); install libopenblas-dev"))
+        })
     }
 
     /// An OpenBLAS older than the CPU falls back to kernels for narrower vectors, and would be a

@@ -184,6 +184,16 @@ mod tests {
     }
 
     #[test]
+    fn iterations_of_a_fused_loop_have_tiles_of_their_own() {
+        let ([f, g, i, j, p, q], n) = ([0, 1, 2, 3, 4, 5].map(var), Expr::extent("n").ceil_div(8));
+        let element = |f: &Expr, i: &Expr, j: &Expr| [f.floor_div(&n) * 6 + i, f.modulo(&n) * 8 + j];
+        let same = element(&f, &i, &j).into_iter().zip(element(&g, &p, &q)).map(|(a, b)| Cond::equal(a, b));
+        let ranges = [within(&i, 6), within(&p, 6), within(&j, 8), within(&q, 8)].concat();
+        let conds: Vec<_> = same.chain(ranges).chain(within(&f, &g)).chain([Cond::lt(&g, &n * 3)]).collect();
+        assert!(!is_possible(&conds));
+    }
+
+    #[test]
     fn parity_is_noticed() {
         assert!(!is_possible(&[Cond::equal(var(0) * 6 + var(1) * 4, var(2) * 2 + 1)]));
     }

@@ -9,6 +9,8 @@ pub(super) struct Purifier {
     pub(super) system: System,
     pub(super) splits: Vec<Cases>,
     atoms: Map<Atom, Polynomial>,
+    /// Each divisor that is not a constant, with a quotient by it.
+    quotients: Vec<(Expr, Polynomial)>,
     unknowns: Unknown,
 }
 
@@ -103,6 +105,13 @@ impl Purifier {
             let mut cases: Cases = signs.map(|sign| positive.with(&at_least_zero(sign))).into();
             cases.extend([all_zero([by, quotient.clone()]), at_least_zero(negative)]);
             self.splits.push(cases);
+            // Two instances of a fused loop: once the quotients are ordered, so are their products.
+            for (_, earlier) in self.quotients.iter().filter(|(other, _)| other == divisor) {
+                let gap = quotient.minus(earlier);
+                let apart = [gap.less_one(), gap.negated().less_one()].map(|side| at_least_zero([side]));
+                self.splits.push([all_zero([gap])].into_iter().chain(apart).collect());
+            }
+            self.quotients.push((divisor.clone(), quotient.clone()));
         }
         self.atoms.insert(Atom::FloorDiv(dividend.clone(), divisor.clone()), quotient);
         self.atoms.insert(Atom::Mod(dividend.clone(), divisor.clone()), remainder);

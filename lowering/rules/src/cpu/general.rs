@@ -24,7 +24,13 @@ fn steps(schedule: &mut Schedule<'_>, pattern: &Pattern, lanes: i64) -> Result<(
     let loops = schedule.loops(block)?;
     let (spatial, reduce) = loops.split_at(pattern.positions(AxisKind::Spatial).len());
     let mut outer = spatial.to_vec();
-    let runs_along = |axis: usize| pattern.reads.iter().any(|read| read.contiguous.contains(&axis));
+    let runs_along = |axis: usize| {
+        pattern
+            .reads
+            .iter()
+            .filter(|read| read.axes.contains(&axis))
+            .all(|read| read.contiguous.contains(&axis))
+    };
     let fills = |axis: usize, count: i64| lanes > 1 && pattern.size(axis).is_none_or(|size| size >= count);
     let last = loops.len() - 1;
     if !reduce.is_empty() && runs_along(last) && fills(last, 2 * lanes) {
