@@ -6,7 +6,7 @@ use crate::{LoopHandle, Primitive, Schedule, Step};
 use terrace::{Body, Cond, Expr, Op, Place, Result, Value, interface, op};
 use terrace_analysis::{Conflict, accesses, conflicts, updates};
 use terrace_dialects::sched::r#loop;
-use terrace_dialects::tir::For;
+use terrace_dialects::tir::{Block, For, Init};
 
 /// Puts loops of one perfect nest in this order, in the places that they held among them.
 #[op("sched.reorder", format = "$order")]
@@ -109,8 +109,8 @@ fn check_dependences(step: &Step<'_>, old: &[For], new: &[For]) -> Result<()> {
         earlier_before
             .any(|way| (0..new.len()).any(|depth| both.is_possible(&[&way[..], &later_now(depth)].concat())))
     };
-    let is_broken = |both: &Conflict<'_>| match both.common_block() {
-        Some(block) if both.first.is_in_init(ir) || both.second.is_in_init(ir) => {
+    let is_broken = |both: &Conflict<'_>| match started_block(ir, both) {
+        Some(block) => {
             // The init follows the reduce loops wherever they go, provided that each point of the
             // other loops has elements of its own.
             let others: Vec<_> = old.iter().copied().filter(|&each| !reduces_over(ir, block, each)).collect();
@@ -119,12 +119,19 @@ fn check_dependences(step: &Step<'_>, old: &[For], new: &[For]) -> Result<()> {
             }
             both.earlier_iteration(&others).iter().any(|way| both.is_possible(way))
         }
-        _ => !are_updates(ir, both) && is_reversed(both),
+        None => !are_updates(ir, both) && is_reversed(both),
     };
     match conflicts(ir, &all, &all, old[0].op()).find(is_broken) {
         Some(both) => Err(both.refuse(step.loc, "this order may swap two accesses to one element")),
         None => Ok(()),
     }
+}
+
+/// The block that holds both accesses, at any depth, and has one of them in its init.
+fn started_block(ir: &Body, both: &Conflict<'_>) -> Option<Block> {
+    let ops = [both.first.op, both.second.op];
+    let mut blocks = ops.iter().filter_map(|&op| ir.enclosing::<Block>(ir.enclosing::<Init>(op)?.op()));
+    blocks.find(|block| ops.iter().all(|&op| ir.contains(block.op(), op)))
 }
 
 fn are_updates(ir: &Body, both: &Conflict<'_>) -> bool {
