@@ -1,14 +1,15 @@
 //! Loop fusion and fission.
 
 use crate::nest::{blocks_with_init, check_can_pass, check_serial, dissolve, hoist_definitions, run_of};
+use crate::reductions::split_off_init;
 use crate::{LoopHandle, Primitive, Schedule, Step};
 use terrace::{Builder, Cond, Expr, Op, Place, Result, Traits, Value, ensure, interface, op};
-use terrace_analysis::{Facts, accesses, conflicts};
+use terrace_analysis::{Facts, accesses, conflicts, own_nest};
 use terrace_dialects::sched::{HANDLE, r#loop};
 use terrace_dialects::tir::{self, For};
 
 /// Loop fusion: moves the body of the second loop to the end of the first, a loop of the same
-/// extent in the same place.
+/// extent in the same place. An init that ran between them moves ahead of both.
 #[op("sched.merge", format = "$first, $second")]
 pub struct Merge {
     #[operand(type = r#loop())]
@@ -39,14 +40,11 @@ impl Primitive for Merge {
             check_serial(step, second)?;
         }
         for block in blocks_with_init(ir, second.op()) {
-            if block.init_plan(ir, None)?.before == second.op() {
-                let message = format!(
-                    "{} starts its reduction between the loops; decompose it first",
-                    step.show(block)
-                );
-                return Err(step.refuse(message, block));
+            if block.init_plan(step.ir, None)?.before == second.op() {
+                start_ahead(step, block, first)?;
             }
         }
+        let ir = &*step.ir;
         let between = run_of(ir, first.op(), second.op());
         let message = format!("{second_name} cannot move up past what lies between the loops");
         check_can_pass(step, &accesses(ir, second.op()), &between[1..between.len() - 1], &message)?;
@@ -61,6 +59,18 @@ impl Primitive for Merge {
         check_separable(step, first, &kept, &moved, "merging may swap two accesses to one element")?;
         Ok(Vec::new())
     }
+}
+
+/// Moves an init that runs between the loops ahead of the first.
+fn start_ahead(step: &mut Step<'_>, block: tir::Block, first: For) -> Result<()> {
+    let init = split_off_init(step, block, None)?;
+    let (ir, top) = (&*step.ir, own_nest(step.ir, init).0);
+    let (passed, used) = (run_of(ir, first.op(), top), ir.free_values(top));
+    let message = format!("the init of {} cannot move ahead of {}", step.show(block), step.show(first));
+    check_can_pass(step, &accesses(ir, top), &passed[..passed.len() - 1], &message)?;
+    hoist_definitions(step, &used, first.op())?;
+    step.ir.insert(top, Place::Before(first.op()));
+    Ok(())
 }
 
 /// Running all of `front` before all of `back` must equal running them in turn.
