@@ -38,12 +38,14 @@ struct Attempt<'a> {
     placements: Map<Value, Vec<Operand>>,
     /// The accesses of the description, each with the tile's.
     paired: Vec<(Op, Op)>,
+    /// How many pairs of ops have had the same name.
+    progress: usize,
 }
 
 /// The operand for each parameter, if the tile computes what the description does.
 pub(super) fn operands(description: &Tile<'_>, tile: &Tile<'_>) -> Result<Vec<Operand>, Mismatch> {
     let (pending, seen, placements, paired) = Default::default();
-    let mut attempt = Attempt { description, tile, pending, seen, placements, paired };
+    let mut attempt = Attempt { description, tile, pending, seen, placements, paired, progress: 0 };
     attempt.compare_loops()?;
     attempt.compare_stores()?;
     attempt.finish()
@@ -60,7 +62,7 @@ fn show_access(tile: &Tile<'_>, access: Op) -> String {
 
 impl Attempt<'_> {
     fn fail<T>(&self, (expected, found): (Op, Op), reason: String) -> Result<T, Mismatch> {
-        Err(Mismatch { reason, expected, found, progress: self.seen.len() + self.paired.len() })
+        Err(Mismatch { reason, expected, found, progress: self.progress })
     }
 
     fn compare_loops(&self) -> Result<(), Mismatch> {
@@ -154,6 +156,7 @@ impl Attempt<'_> {
         if ir.name(op) != name {
             return self.fail(both, format!("expected `{name}`, found `{}`", ir.name(op)));
         }
+        self.progress += 1;
         if let Some(load) = ir.cast::<Load>(op) {
             return self.compare_loads(wanted, load).map(|()| None);
         }
