@@ -66,7 +66,8 @@ impl Jit {
         cpu.check_runs_on_host().map_err(|reason| error!(Loc::UNKNOWN, "{reason}"))?;
         let code = Loaded::new(&compile(module, cpu, Artefact::Object)?, &native::symbols())
             .map_err(load_failure)?;
-        let written = entries(module).map(|(ir, entry)| (entry.sym_name(ir), entry.written(ir))).collect();
+        let written =
+            rt::entries(module).map(|(ir, entry)| (entry.sym_name(ir), entry.written(ir))).collect();
         Ok(Jit { code, written })
     }
 
@@ -87,10 +88,6 @@ impl Jit {
             )
         })
     }
-}
-
-fn entries(module: &Body) -> impl Iterator<Item = (&Body, rt::Entry)> {
-    module.nested_bodies().filter_map(|(_, ir)| Some((ir, ir.cast(ir.root())?)))
 }
 
 fn load_failure(reason: String) -> terrace_ir::Diagnostic {

@@ -73,6 +73,35 @@ TERRACE_INTERNAL int32_t terrace_fail(const char *kind, const char *format, ...)
   return terrace_raise(&error);
 }
 
+/* A failure in an OpenMP loop, on its way to the thread that started the loop. */
+typedef struct {
+  int64_t iteration;
+  terrace_error error;
+} terrace_kept;
+
+static terrace_kept terrace_no_room = {INT64_MIN, {"MemoryError", "out of memory"}};
+
+/* Keeps this thread's latest failure in `*kept`, which starts as null, unless that holds an earlier
+   iteration's. So the report does not depend on timing. */
+TERRACE_INTERNAL void terrace_keep_failure(void **kept, int64_t iteration) {
+  static atomic_int locked;
+  while (atomic_exchange_explicit(&locked, 1, memory_order_acquire)) {}
+  terrace_kept *earliest = *kept;
+  if (!earliest || iteration < earliest->iteration) {
+    if (!earliest) earliest = malloc(sizeof *earliest);
+    if (earliest) *earliest = (terrace_kept){iteration, terrace_thread_error};
+    *kept = earliest ? earliest : &terrace_no_room;
+  }
+  atomic_store_explicit(&locked, 0, memory_order_release);
+}
+
+/* Raises a kept failure on this thread, releases it, and returns -1. */
+TERRACE_INTERNAL int32_t terrace_raise_kept(void *kept) {
+  terrace_raise(&((terrace_kept *)kept)->error);
+  if (kept != &terrace_no_room) free(kept);
+  return -1;
+}
+
 /* ---- Heap temporaries ----
    malloc hands large blocks back to the system, so each call would fault their pages in afresh. Freed
    blocks wait in pools instead. A thread keeps to one pool, and so gets back memory that its core has

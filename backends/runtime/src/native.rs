@@ -9,6 +9,12 @@ pub const SOURCE: &str = include_str!("../c/runtime.c");
 /// The alignment in bytes of what [`terrace_alloc`] returns.
 pub const HEAP_ALIGNMENT: u32 = 64;
 
+/// The size in bytes of the largest temporary that goes on the stack.
+pub const MAX_STACK_BUFFER: usize = 32 << 10;
+/// The most that one function keeps there. Threads may have as little as a megabyte or two, which
+/// nested calls share.
+pub const MAX_STACK_FRAME: usize = 128 << 10;
+
 /// Runs the iterations `begin..end` on the given captures, and returns a status.
 pub type LoopBody = unsafe extern "C" fn(i64, i64, *mut c_void) -> i32;
 
@@ -17,16 +23,20 @@ unsafe extern "C" {
     pub fn terrace_free(data: *mut c_void);
     pub fn terrace_fail(kind: *const c_char, format: *const c_char, ...) -> i32;
     pub fn terrace_parallel_for(begin: i64, end: i64, body: LoopBody, captures: *mut c_void) -> i32;
+    fn terrace_keep_failure(kept: *mut *mut c_void, iteration: i64);
+    fn terrace_raise_kept(kept: *mut c_void) -> i32;
     pub safe fn terrace_last_error() -> *const c_char;
     safe fn omp_get_max_threads() -> i32;
 }
 
 /// The names and addresses that a JIT must resolve.
-pub fn symbols() -> [(&'static str, *const c_void); 4] {
+pub fn symbols() -> [(&'static str, *const c_void); 6] {
     [
         ("terrace_alloc", terrace_alloc as *const c_void),
         ("terrace_free", terrace_free as *const c_void),
         ("terrace_fail", terrace_fail as *const c_void),
+        ("terrace_keep_failure", terrace_keep_failure as *const c_void),
+        ("terrace_raise_kept", terrace_raise_kept as *const c_void),
         ("terrace_parallel_for", terrace_parallel_for as *const c_void),
     ]
 }

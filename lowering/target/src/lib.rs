@@ -13,15 +13,17 @@ pub use cpu::{Arch, Caches, Cpu};
 pub enum Kind {
     Interp,
     Llvm,
+    C,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 2] = [Kind::Interp, Kind::Llvm];
+    pub const ALL: [Kind; 3] = [Kind::Interp, Kind::Llvm, Kind::C];
 
     pub fn name(self) -> &'static str {
         match self {
             Kind::Interp => "interp",
             Kind::Llvm => "llvm",
+            Kind::C => "c",
         }
     }
 }

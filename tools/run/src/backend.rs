@@ -1,7 +1,9 @@
 //! From a verified module to something that runs, for every target.
 
+use crate::native::Native;
 use crate::{Choice, schedule};
 use std::time::{Duration, Instant};
+use terrace_cfamily::Loaded;
 use terrace_dialects::func::Func;
 use terrace_interp::{Arguments, Interpreter, Signature};
 use terrace_ir::{Attr, Body, Diagnostic, Name, Result, VISIBILITY};
@@ -85,13 +87,18 @@ pub(crate) fn lower(module: &mut Body, options: &Options) -> Result<Vec<Diagnost
 fn build(module: Body, signature: &Signature, target: &Target) -> Result<Box<dyn Executable>> {
     match target.kind() {
         Kind::Interp => Ok(Box::new(Interpreter::new(&module, signature.name)?)),
+        Kind::C => {
+            Ok(Box::new(Native::new(Loaded::new(&module, target.cpu())?, Loaded::entry, module, signature)?))
+        }
         #[cfg(feature = "llvm")]
-        Kind::Llvm => Ok(Box::new(crate::llvm::Native::new(module, signature, target)?)),
+        Kind::Llvm => {
+            use terrace_llvm::Jit;
+            Ok(Box::new(Native::new(Jit::new(&module, target.cpu())?, Jit::entry, module, signature)?))
+        }
         #[cfg(not(feature = "llvm"))]
-        Kind::Llvm => terrace_ir::bail!(
-            terrace_ir::Loc::UNKNOWN,
-            "this build lacks the llvm target; use --target interp"
-        ),
+        Kind::Llvm => {
+            terrace_ir::bail!(terrace_ir::Loc::UNKNOWN, "this build lacks the llvm target; use --target c")
+        }
     }
 }
 

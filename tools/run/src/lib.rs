@@ -7,8 +7,7 @@ mod command;
 mod compile_tool;
 mod entry;
 mod literal;
-#[cfg(feature = "llvm")]
-mod llvm;
+mod native;
 mod schedule;
 
 pub use backend::{Compiled, Executable, Invocation, Options, compile};

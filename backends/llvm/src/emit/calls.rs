@@ -6,10 +6,9 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::Linkage;
 use inkwell::values::FunctionValue;
 use itertools::Itertools;
-use terrace_dialects::func::{self, Func, call_extents, extent_bindings};
-use terrace_dialects::{rt, tir};
-use terrace_ir::syntax::Parameter;
-use terrace_ir::{Body, Map, Name, Op, Result, Symbol, Value, bail, ensure};
+use terrace_dialects::func::{Func, call_extents, extent_bindings};
+use terrace_dialects::rt::{self, callee_of};
+use terrace_ir::{Body, Map, Name, Op, Result, Symbol, Value};
 
 /// The alignment of the slots through which values pass between functions.
 pub(super) const SLOT_ALIGNMENT: u32 = 8;
@@ -28,50 +27,14 @@ pub(super) struct Kernels<'a, 'ctx> {
     positions: Map<Symbol, usize>,
 }
 
-fn callee_of(ir: &Body, op: Op) -> Option<Symbol> {
-    let is_call = ir.is::<tir::Call>(op) || ir.is::<func::Call>(op) || ir.is::<rt::Invoke>(op);
-    is_call.then(|| Symbol::from_attr(ir.attr(op, "callee")?))?
-}
-
 impl<'a, 'ctx> Kernels<'a, 'ctx> {
-    pub fn declare(unit: &Unit<'a, 'ctx>, module: &'a Body) -> Result<Self> {
+    pub fn declare(unit: &Unit<'a, 'ctx>) -> Result<Self> {
         let mut kernels = Kernels { all: Vec::new(), positions: Map::default() };
-        crate::entries(module).try_for_each(|(ir, _)| kernels.declare_callees(unit, ir, &mut Vec::new()))?;
-        Ok(kernels)
-    }
-
-    /// Recursion is refused, since nothing would bound the stack that it takes.
-    fn declare_callees(
-        &mut self,
-        unit: &Unit<'a, 'ctx>,
-        caller: &Body,
-        path: &mut Vec<Symbol>,
-    ) -> Result<()> {
-        for op in caller.pre_order(caller.root()) {
-            let Some(name) = callee_of(caller, op).filter(|name| !self.positions.contains_key(name)) else {
-                continue;
-            };
-            let loc = caller.loc(op);
-            if let Some(start) = path.iter().position(|&outer| outer == name) {
-                bail!(
-                    loc,
-                    "the llvm target does not compile recursion: {} calls {name}",
-                    path[start..].iter().join(" calls ")
-                );
-            }
-            let (ir, func) = func::callee(&unit.symbols, name, loc)?;
-            ensure!(
-                func.entry(ir).is_some(),
-                loc,
-                "expected a function with a body, found that {name} is only declared"
-            );
-            path.push(name);
-            terrace_ir::recurse(|| self.declare_callees(unit, ir, path))?;
-            path.pop();
-            self.positions.insert(name, self.all.len());
-            self.all.push(Kernel::declare(unit, ir, func)?);
+        for (ir, func) in rt::kernels(&unit.symbols, "llvm")? {
+            kernels.positions.insert(Symbol(func.sym_name(ir)), kernels.all.len());
+            kernels.all.push(Kernel::declare(unit, ir, func)?);
         }
-        Ok(())
+        Ok(kernels)
     }
 
     pub fn define(&'a self, unit: &'a Unit<'a, 'ctx>) -> Result<()> {
@@ -101,12 +64,7 @@ impl<'a, 'ctx> Kernel<'a, 'ctx> {
         let mut parameters: Vec<LlvmType<'ctx>> = func.parameters(ir).iter().map(translate).try_collect()?;
         parameters.extend(extents.iter().map(|_| LlvmType::from(context.i64_type())));
         for &result in func.result_types(ir) {
-            let is_buffer = types::translate(context, result, loc)?.is_pointer_type();
-            ensure!(
-                !is_buffer,
-                loc,
-                "expected numbers or vectors as results, as storage ends with its block, found {result}"
-            );
+            types::translate(context, result, loc)?;
             parameters.push(pointer_type(context));
         }
         // No C function or intrinsic has this prefix.

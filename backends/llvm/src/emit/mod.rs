@@ -32,9 +32,9 @@ pub(crate) fn translate<'ctx>(
 ) -> Result<Module<'ctx>> {
     let translated = machine.new_module(context);
     let unit = Unit { context, machine, module: &translated, symbols: Symbols::new(module) };
-    let kernels = Kernels::declare(&unit, module)?;
+    let kernels = Kernels::declare(&unit)?;
     kernels.define(&unit)?;
-    for (ir, entry) in crate::entries(module) {
+    for (ir, entry) in terrace_dialects::rt::entries(module) {
         entry::define(&unit, &kernels, ir, entry)?;
     }
     Ok(translated)

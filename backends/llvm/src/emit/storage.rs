@@ -12,11 +12,8 @@ use inkwell::values::InstructionOpcode::{Mul, Xor};
 use terrace_dialects::tir::{Alloc, BufferType, Constant};
 use terrace_dialects::{Shaped, rt};
 use terrace_ir::{AttrKind, Result, Set, Value, ensure};
-use terrace_runtime::native::HEAP_ALIGNMENT;
+use terrace_runtime::native::{HEAP_ALIGNMENT, MAX_STACK_BUFFER, MAX_STACK_FRAME};
 
-const MAX_STACK_BUFFER: usize = 32 << 10;
-/// Threads may have as little as a megabyte or two, which nested calls share.
-const MAX_STACK_FRAME: usize = 128 << 10;
 const MAX_CONSTANT: usize = 1 << 30;
 
 /// The buffers that one LLVM function has made.

@@ -1,10 +1,12 @@
 //! The `rt` dialect: entry points and run-time checks, written once as IR for every target.
 
 mod arguments;
+mod kernels;
 
 pub use arguments::{
     Argument, ArgumentField, Buffer, Count, Extent, Field, Stride, Tensor, TensorField, TensorType,
 };
+pub use kernels::{callee_of, entries, kernels};
 
 use crate::func::{callee, extent_bindings};
 use crate::shaped::verify_types;

@@ -1,25 +1,26 @@
-//! The `llvm` target.
+//! The targets whose code runs in this process.
 
 use crate::backend::{Executable, Invocation};
 use terrace_interp::{Arguments, Port, Signature};
 use terrace_ir::{Body, Diagnostic, Loc, Result, error};
-use terrace_llvm::Jit;
-use terrace_runtime::{Argument, Array};
-use terrace_target::Target;
+use terrace_runtime::{Argument, Array, Entry};
 
-pub(crate) struct Native {
-    jit: Jit,
+/// Finds a function in loaded code.
+type Finder<Code> = for<'code> fn(&'code Code, &str) -> Result<Entry<'code>>;
+
+pub(crate) struct Native<Code> {
+    code: Code,
+    find: Finder<Code>,
     signature: Signature,
     /// What was compiled, whose ops are the places that failures name.
     lowered: Body,
 }
 
-impl Native {
-    pub fn new(lowered: Body, signature: &Signature, target: &Target) -> Result<Native> {
-        let jit = Jit::new(&lowered, target.cpu())?;
+impl<Code> Native<Code> {
+    pub fn new(code: Code, find: Finder<Code>, lowered: Body, signature: &Signature) -> Result<Self> {
         // Links the code now, so that the first call costs no more than the others.
-        jit.entry(&signature.name)?;
-        Ok(Native { jit, signature: signature.clone(), lowered })
+        find(&code, &signature.name)?;
+        Ok(Native { code, find, signature: signature.clone(), lowered })
     }
 
     /// Compiled code starts a message with the place of the op that failed, as text.
@@ -36,11 +37,11 @@ fn pass<'a>((port, array): (&Port, &'a mut Array)) -> Argument<'a> {
     if port.is_scalar { Argument::scalar(array) } else { Argument::Output(array) }
 }
 
-impl Executable for Native {
+impl<Code> Executable for Native<Code> {
     fn prepare<'a>(&'a self, arguments: &'a mut Arguments) -> Result<Invocation<'a>> {
         let parameters = self.signature.parameters.iter().zip(&mut arguments.parameters).map(pass);
         let results = arguments.results.iter_mut().map(Argument::Output);
-        let call = self.jit.entry(&self.signature.name)?.prepare(parameters.chain(results));
+        let call = (self.find)(&self.code, &self.signature.name)?.prepare(parameters.chain(results));
         let mut call = call.map_err(|reason| error!(Loc::UNKNOWN, "{reason}"))?;
         Ok(Box::new(move || call.run().map_err(|failure| self.locate(&failure.0))))
     }

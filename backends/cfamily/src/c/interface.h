@@ -1,0 +1,76 @@
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE
+#endif
+#include <math.h>
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Each operation rounds. Multiply-adds are written out. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+#endif
+/* Vectors pass only between static functions, so their calling convention does not matter. */
+#pragma GCC diagnostic ignored "-Wpsabi"
+
+/* GCC hands a label to the assembler as it is, where Clang quotes it. */
+#ifdef __clang__
+#define TERRACE_SYMBOL(name) __asm__(name)
+#else
+#define TERRACE_SYMBOL(name) __asm__("\"" name "\"")
+#endif
+#define TERRACE_VECTOR(lane, bytes) lane __attribute__((vector_size(bytes)))
+
+/* An argument in tvm-ffi's calling convention, and a DLPack tensor. */
+typedef struct {
+  int32_t kind;
+  uint32_t padding;
+  int64_t payload;
+} terrace_any;
+
+typedef struct {
+  void *data;
+  int32_t device_type, device_id, rank;
+  uint8_t code, bits;
+  uint16_t lanes;
+  const int64_t *shape, *strides;
+  uint64_t byte_offset;
+} terrace_tensor;
+
+#define TERRACE_INLINE __attribute__((unused)) static inline
+
+/* Kind 70 is an object, whose tensor follows a header. */
+TERRACE_INLINE const terrace_tensor *terrace_tensor_of(const terrace_any *argument) {
+  return (const terrace_tensor *)(argument->payload + (argument->kind == 70 ? 24 : 0));
+}
+
+TERRACE_INLINE int64_t terrace_dtype(const terrace_tensor *tensor) {
+  return tensor->code | tensor->bits << 8 | (int64_t)tensor->lanes << 16;
+}
+
+TERRACE_INLINE int64_t terrace_stride(const terrace_tensor *tensor, int axis, int64_t dense) {
+  return tensor->strides ? tensor->strides[axis] : dense;
+}
+
+/* Computed as an integer, since the result need not lie in any array. */
+TERRACE_INLINE void *terrace_address(const void *base, int64_t at, size_t size) {
+  return (void *)((uintptr_t)base + (uintptr_t)at * size);
+}
+
+TERRACE_INLINE void *terrace_data(const terrace_tensor *tensor) {
+  return terrace_address(tensor->data, (int64_t)tensor->byte_offset, 1);
+}
+
+TERRACE_INLINE void terrace_prefetch(const void *base, int64_t at, size_t size) {
+  __builtin_prefetch(terrace_address(base, at, size));
+}
+
+/* The runtime. */
+int32_t terrace_fail(const char *kind, const char *format, ...);
+void terrace_keep_failure(void **kept, int64_t iteration);
+int32_t terrace_raise_kept(void *kept);
+void *terrace_alloc(int64_t bytes);
+void terrace_free(void *data);

@@ -1,0 +1,64 @@
+//! Running C in this process. The code calls this process's runtime through pointers, so the runtime
+//! is not compiled again for each program.
+
+use super::{C, INTERFACE};
+use crate::print::Unit;
+use itertools::Itertools;
+use std::ffi::c_void;
+use terrace_cc::{Build, Library};
+use terrace_dialects::rt;
+use terrace_ir::{Body, Loc, Map, Name, Result, Symbol, error};
+use terrace_runtime::ffi::{EntryFn, entry_symbol};
+use terrace_runtime::{Entry, native};
+use terrace_target::Cpu;
+
+/// A module's entry points, compiled by the system's C compiler and loaded into this process.
+pub struct Loaded {
+    library: Library,
+    /// For each entry point, its name in C and which arguments it writes.
+    entries: Map<Name, (String, Vec<bool>)>,
+}
+
+impl Loaded {
+    /// Compiles a lowered module for a CPU whose code this machine can run.
+    pub fn new(module: &Body, cpu: &'static Cpu) -> Result<Loaded> {
+        cpu.check_runs_on_host().map_err(|reason| error!(Loc::UNKNOWN, "{reason}"))?;
+        let (flavour, mut entries) = (C::new(cpu), Map::default());
+        let mut unit = Unit::new(&flavour, module)?;
+        for (position, (ir, entry)) in rt::entries(module).enumerate() {
+            let name = format!("terrace_entry{position}");
+            unit.add_entry(ir, entry, &name, None)?;
+            entries.insert(entry.sym_name(ir), (name, entry.written(ir)));
+        }
+        // These turn each declaration of a function into the definition of a pointer to it.
+        let runtime = native::symbols();
+        let pointers = runtime.iter().map(|(name, _)| format!("#define {name} (*{name}_pointer)\n")).join("");
+        let build =
+            Build::new(cpu)?.file("program.c", format!("{pointers}{INTERFACE}\n{}", unit.finish()))?;
+        // SAFETY: the printer writes no initialiser or finaliser.
+        let library = unsafe { build.load()? };
+        for (name, address) in runtime {
+            // SAFETY: a symbol of this name is a pointer to that function, and nothing has run yet.
+            unsafe {
+                if let Ok(pointer) = library.get::<*mut *const c_void>(format!("{name}_pointer")) {
+                    pointer.write(address);
+                }
+            }
+        }
+        Ok(Loaded { library, entries })
+    }
+
+    /// The entry point of a public function.
+    pub fn entry(&self, function: &str) -> Result<Entry<'_>> {
+        let missing = || error!(Loc::UNKNOWN, "there is no public function {}", Symbol(function.into()));
+        let (name, written) = self.entries.get(&Name::from(entry_symbol(function))).ok_or_else(missing)?;
+        // SAFETY: the symbol is an `rt.entry`, which has this signature, checks its arguments, fails
+        // through this process's runtime, and stays loaded while `self` lives.
+        unsafe {
+            let function = self.library.get::<EntryFn>(name);
+            let function =
+                function.map_err(|reason| error!(Loc::UNKNOWN, "cannot load the compiled code: {reason}"))?;
+            Ok(Entry::new(*function, native::terrace_last_error, written))
+        }
+    }
+}

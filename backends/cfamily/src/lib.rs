@@ -1,0 +1,16 @@
+//! One printer for the C family of languages. It takes a module that the target's whole pipeline has
+//! lowered. `spell` makes expressions, `print` makes statements and functions, and a
+//! [`Flavour`](flavour::Flavour) says what one language writes differently.
+
+mod c;
+mod flavour;
+mod listing;
+mod names;
+mod print;
+mod spell;
+mod term;
+mod text;
+mod types;
+
+pub use c::{Loaded, compile, source};
+pub use terrace_cc::Output;

@@ -1,0 +1,117 @@
+//! Inline index expressions and conditions. Index arithmetic is assumed not to overflow, so it is
+//! plain signed arithmetic.
+
+use super::Printer;
+use crate::term::Term;
+use crate::types::CType;
+use itertools::Itertools;
+use std::cmp::Reverse;
+use terrace_ir::{Atom, Cond, Expr, Relation};
+
+impl Printer<'_, '_> {
+    pub(super) fn index(&mut self, expr: &Expr) -> Term {
+        self.polynomial(expr, None)
+    }
+
+    fn number(&mut self, value: i64) -> Term {
+        self.spell().int(value, CType::INDEX)
+    }
+
+    /// Declares a variable for [`Printer::polynomial`] to set.
+    pub(super) fn overflow_flag(&mut self) -> Term {
+        let flag = self.unit.names.claim("overflow");
+        self.out.definition(&flag, format!("bool {flag} = false;"));
+        Term::primary(flag, CType::BOOL)
+    }
+
+    /// With a `flag`, each step that overflows sets that variable. The largest strides come first.
+    pub(super) fn polynomial(&mut self, expr: &Expr, flag: Option<&str>) -> Term {
+        let terms = expr.terms().iter().sorted_by_key(|(monomial, coefficient)| {
+            (*coefficient < 0, Reverse(monomial.len()), Reverse(coefficient.unsigned_abs()))
+        });
+        let constant = expr.constant_term();
+        let mut parts = terms.map(|(monomial, coefficient)| (&monomial[..], *coefficient)).collect_vec();
+        if constant != 0 || parts.is_empty() {
+            let leads = constant > 0 && parts.iter().all(|&(_, coefficient)| coefficient < 0);
+            parts.insert(if leads { 0 } else { parts.len() }, (&[], constant));
+        }
+        let mut sum: Option<Term> = None;
+        for (atoms, coefficient) in parts {
+            let subtracts = sum.is_some() && coefficient < 0 && coefficient != i64::MIN;
+            let scale = if subtracts { -coefficient } else { coefficient };
+            let mut factors = atoms.iter().map(|atom| self.atom(atom, flag)).collect_vec();
+            match scale {
+                1 if !factors.is_empty() => {}
+                -1 if !factors.is_empty() && flag.is_none() => {
+                    factors[0] = self.spell().fully_typed(&factors[0]).prefixed("-");
+                }
+                _ => factors.push(self.number(scale)),
+            }
+            let product = factors.into_iter().reduce(|x, y| self.step(&x, "*", &y, flag)).expect("a factor");
+            sum = Some(match sum {
+                Some(sum) => self.step(&sum, if subtracts { "-" } else { "+" }, &product, flag),
+                None => product,
+            });
+        }
+        sum.expect("a part")
+    }
+
+    pub(super) fn step(&mut self, x: &Term, operator: &str, y: &Term, flag: Option<&str>) -> Term {
+        match (flag, operator) {
+            (None, _) => self.spell().operate(x, operator, y),
+            (Some(flag), "+") => self.spell().checked("add", x, y, flag),
+            (Some(flag), "-") => self.spell().checked("sub", x, y, flag),
+            (Some(flag), _) => self.spell().checked("mul", x, y, flag),
+        }
+    }
+
+    fn atom(&mut self, atom: &Atom, flag: Option<&str>) -> Term {
+        let (dividend, divisor) = match atom {
+            Atom::Var(value) => return self.canonical(*value),
+            Atom::Extent(name) => return self.extents[name].clone(),
+            _ => atom.operands().expect("not a leaf"),
+        };
+        let [x, y] = [dividend, divisor].map(|expr| terrace_ir::recurse(|| self.polynomial(expr, flag)));
+        let power = divisor.as_constant().filter(|&divisor| divisor > 0 && divisor.count_ones() == 1);
+        match (atom, power) {
+            (Atom::Min(..), _) => self.spell().extreme("min", &x, &y, true),
+            (Atom::Max(..), _) => self.spell().extreme("max", &x, &y, true),
+            (Atom::FloorDiv(..), None) => self.spell().floored("floor_div", &x, &y),
+            (_, None) => self.spell().floored("floor_mod", &x, &y),
+            (Atom::FloorDiv(..), Some(power)) => {
+                let amount = self.number(power.ilog2().into());
+                self.spell().operate(&x, ">>", &amount)
+            }
+            (_, Some(power)) => {
+                let mask = self.number(power - 1);
+                self.spell().operate(&x, "&", &mask)
+            }
+        }
+    }
+
+    /// Whether all the conditions hold.
+    pub(super) fn holds(&mut self, conditions: &[Cond]) -> Term {
+        let all =
+            conditions.iter().map(|condition| self.condition(condition)).reduce(|all, next| all.and(&next));
+        all.unwrap_or_else(|| self.spell().literal(&true.into(), CType::BOOL, 1))
+    }
+
+    /// Compares the positive terms with the negative ones, so that neither side has a minus.
+    fn condition(&mut self, Cond { expr, relation }: &Cond) -> Term {
+        let constant = expr.constant_term();
+        let (negative, positive) = (expr - constant).partition(|_, coefficient| coefficient < 0);
+        let (lesser, greater) = (-negative, positive);
+        let (left, operator, right) = match relation {
+            Relation::Zero | Relation::NonZero if greater.is(0) => {
+                (lesser, if *relation == Relation::Zero { "==" } else { "!=" }, constant.into())
+            }
+            Relation::Zero => (greater, "==", lesser - constant),
+            Relation::NonZero => (greater, "!=", lesser - constant),
+            Relation::NonNegative if lesser.is(0) => (greater, ">=", -Expr::from(constant)),
+            Relation::NonNegative if constant < 0 => (lesser - constant - 1, "<", greater),
+            Relation::NonNegative => (lesser, "<=", greater + constant),
+        };
+        let (left, right) = (self.index(&left), self.index(&right));
+        self.spell().relate(&left, operator, &right)
+    }
+}

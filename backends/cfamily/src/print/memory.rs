@@ -1,0 +1,141 @@
+//! Reading and writing buffers. An integer is read from the low bits of its element, and written
+//! extended as the element's sign calls for.
+
+use super::Printer;
+use super::storage::{Buffer, position};
+use crate::spell::Lanes;
+use crate::term::Term;
+use crate::types::CType;
+use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore};
+use terrace_ir::{Body, Expr, Op, Value};
+
+/// The operands that the four vector accesses share.
+struct Access {
+    buffer: Value,
+    /// What is read or written.
+    vector: Value,
+    offsets: Option<Value>,
+    mask: Option<Value>,
+    otherwise: Option<Value>,
+}
+
+impl Access {
+    fn of(ir: &Body, op: Op) -> Option<Access> {
+        let (buffer, vector, offsets, mask, otherwise) = match ir.name(op).as_str() {
+            "tir.vload" => ir
+                .cast(op)
+                .map(|it: VLoad| (it.buffer(ir), it.result(ir), None, it.mask(ir), it.otherwise(ir))),
+            "tir.vstore" => {
+                ir.cast(op).map(|it: VStore| (it.buffer(ir), it.value(ir), None, it.mask(ir), None))
+            }
+            "tir.gather" => ir.cast(op).map(|it: Gather| {
+                (it.buffer(ir), it.result(ir), Some(it.offsets(ir)), it.mask(ir), it.otherwise(ir))
+            }),
+            _ => ir
+                .cast(op)
+                .map(|it: Scatter| (it.buffer(ir), it.value(ir), Some(it.offsets(ir)), it.mask(ir), None)),
+        }?;
+        Some(Access { buffer, vector, offsets, mask, otherwise })
+    }
+}
+
+impl Printer<'_, '_> {
+    /// The element, or the whole vector, that an access names. It may be assigned.
+    fn item(&mut self, op: Op, buffer: Value) -> Term {
+        let (at, Buffer { name, item, .. }) = (position(self.ir, buffer, op), self.buffers[&buffer].clone());
+        let lanes = i64::from(item.lanes.unwrap_or(1));
+        let terms = at.terms().iter().map(|(monomial, coefficient)| (monomial.clone(), coefficient / lanes));
+        Term::primary(
+            format!("{name}[{}]", self.index(&Expr::from_terms(terms, at.constant_term() / lanes))),
+            item,
+        )
+    }
+
+    /// What was read from memory, as the IR's value.
+    fn as_read(&mut self, stored: Term, value: Value) -> Term {
+        self.reads = true;
+        let width = self.ir.ty(value).scalar().bit_width().expect("checked to be a number");
+        self.spell().settle(stored.low_bits(width))
+    }
+
+    fn as_stored(&mut self, value: &Term, stored: CType) -> Term {
+        if stored.is_int() { self.spell().signed_as(value, stored.is_signed()) } else { value.clone() }
+    }
+
+    pub(super) fn load(&mut self, load: Load) -> Term {
+        let (ir, element) = (self.ir, self.item(load.op(), load.buffer(self.ir)));
+        let read = self.as_read(element, load.result(ir));
+        let Some(otherwise) = load.otherwise(ir) else { return read };
+        let (guard, otherwise) = (self.holds(&load.guard(ir)), self.term(otherwise));
+        self.spell().select(&guard, &read, &otherwise)
+    }
+
+    pub(super) fn store(&mut self, store: Store) {
+        let (element, value) =
+            (self.item(store.op(), store.buffer(self.ir)), self.term(store.value(self.ir)));
+        let value = self.as_stored(&value, element.ty);
+        self.statement(element.assigned(&value));
+    }
+
+    pub(super) fn prefetch(&mut self, prefetch: Prefetch) {
+        let buffer = prefetch.buffer(self.ir);
+        let at = self.index(&position(self.ir, buffer, prefetch.op()));
+        let name = &self.buffers[&buffer].name;
+        self.out.line(format!("terrace_prefetch({name}, {at}, sizeof *{name});"));
+    }
+
+    fn lanes(&mut self, op: Op, access: &Access) -> Lanes {
+        let (ty, Buffer { name, item, .. }) =
+            (self.ir.ty(access.vector), self.buffers[&access.buffer].clone());
+        Lanes {
+            ty: item.with_lanes(CType::of(ty).lanes),
+            count: ty.lanes().expect("verified to be a vector") as u32,
+            pointer: name,
+            position: self.index(&position(self.ir, access.buffer, op)),
+            offsets: access.offsets.map(|offsets| self.term(offsets)),
+            mask: access.mask.map(|mask| self.term(mask)),
+        }
+    }
+
+    /// The lanes that a mask turns off, as they would be stored.
+    fn fallback(&mut self, access: &Access, stored: CType) -> Term {
+        match access.otherwise.map(|otherwise| self.term(otherwise)) {
+            Some(otherwise) => self.as_stored(&otherwise, stored),
+            None => self.spell().zero(stored),
+        }
+    }
+
+    pub(super) fn read_vector(&mut self, op: Op) -> Term {
+        let access = Access::of(self.ir, op).expect("matched by name");
+        let read = if self.buffers[&access.buffer].item.is_vector() {
+            let whole = self.item(op, access.buffer);
+            match access.mask.map(|mask| self.term(mask)) {
+                Some(mask) => {
+                    let otherwise = self.fallback(&access, whole.ty).like(&whole);
+                    self.spell().select(&mask, &whole, &otherwise)
+                }
+                None => whole,
+            }
+        } else {
+            let lanes = self.lanes(op, &access);
+            let otherwise = access.mask.map(|_| self.fallback(&access, lanes.ty));
+            self.spell().read_vector(&lanes, otherwise)
+        };
+        self.as_read(read, access.vector)
+    }
+
+    pub(super) fn write_vector(&mut self, op: Op) {
+        let access = Access::of(self.ir, op).expect("matched by name");
+        let (item, value) = (self.buffers[&access.buffer].item, self.term(access.vector));
+        let value = self.as_stored(&value, item);
+        let statement = if item.is_vector() {
+            let (whole, mask) = (self.item(op, access.buffer), access.mask.map(|mask| self.term(mask)));
+            let value = value.like(&whole);
+            whole.assigned(&mask.map_or(value.clone(), |mask| self.spell().select(&mask, &value, &whole)))
+        } else {
+            let lanes = self.lanes(op, &access);
+            format!("{};", self.spell().write_vector(&lanes, value))
+        };
+        self.statement(statement);
+    }
+}

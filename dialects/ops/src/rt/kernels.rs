@@ -1,0 +1,66 @@
+//! The functions that an emitter translates.
+
+use super::{Entry, Invoke};
+use crate::func::{self, Func};
+use crate::tir::{self, BufferType};
+use itertools::Itertools;
+use terrace::syntax::Parameter;
+use terrace::{Body, Op, Result, Set, Symbol, Symbols, bail, ensure};
+
+/// A module's entry points.
+pub fn entries(module: &Body) -> impl Iterator<Item = (&Body, Entry)> {
+    module.nested_bodies().filter_map(|(_, ir)| Some((ir, ir.cast(ir.root())?)))
+}
+
+/// The function of the module that an op calls, if it calls one.
+pub fn callee_of(ir: &Body, op: Op) -> Option<Symbol> {
+    let is_call = ir.is::<tir::Call>(op) || ir.is::<func::Call>(op) || ir.is::<Invoke>(op);
+    is_call.then(|| Symbol::from_attr(ir.attr(op, "callee")?))?
+}
+
+/// The functions that the entry points reach, each after those that it calls. Recursion is refused in
+/// the name of `target`, since nothing would bound the stack that it takes.
+pub fn kernels<'a>(symbols: &Symbols<'a>, target: &str) -> Result<Vec<(&'a Body, Func)>> {
+    let mut search = Search { symbols, target, path: Vec::new(), done: Set::default(), found: Vec::new() };
+    entries(symbols.module()).try_for_each(|(ir, _)| search.add_callees(ir))?;
+    Ok(search.found)
+}
+
+struct Search<'s, 'a> {
+    symbols: &'s Symbols<'a>,
+    target: &'s str,
+    path: Vec<Symbol>,
+    done: Set<Symbol>,
+    found: Vec<(&'a Body, Func)>,
+}
+
+impl Search<'_, '_> {
+    fn add_callees(&mut self, caller: &Body) -> Result<()> {
+        for op in caller.pre_order(caller.root()) {
+            let Some(name) = callee_of(caller, op).filter(|name| !self.done.contains(name)) else { continue };
+            let loc = caller.loc(op);
+            if let Some(start) = self.path.iter().position(|&outer| outer == name) {
+                let cycle = self.path[start..].iter().join(" calls ");
+                bail!(loc, "the {} target does not compile recursion: {cycle} calls {name}", self.target);
+            }
+            let (ir, func) = func::callee(self.symbols, name, loc)?;
+            ensure!(
+                func.entry(ir).is_some(),
+                loc,
+                "expected a function with a body, found that {name} is only declared"
+            );
+            if let Some(buffer) = func.result_types(ir).iter().find(|&&ty| BufferType::is(ty)) {
+                bail!(
+                    ir.loc(func),
+                    "expected numbers or vectors as results, as storage ends with its block, found {buffer}"
+                );
+            }
+            self.path.push(name);
+            terrace::recurse(|| self.add_callees(ir))?;
+            self.path.pop();
+            self.done.insert(name);
+            self.found.push((ir, func));
+        }
+        Ok(())
+    }
+}
