@@ -5,7 +5,17 @@ T ?= lit-tests
 TYPED_PYTHON = $(shell find . -name '*.py' -not -path './.venv/*' -not -path '*/target/*' \
 	-not -path './lit-tests/*' -not -path '*/tests/*')
 
-.PHONY: test test-full lit lint setup
+.PHONY: demo test test-full lit lint setup
+
+RUN = target/release/terrace-run
+
+# Compiles, runs and checks the examples, then times matmul beside OpenBLAS.
+demo: setup
+	cargo build --release
+	$(RUN) examples/matmul.mlir --dim m=1000 --dim k=777 --dim n=1111 --check
+	$(RUN) examples/gated_matmul.mlir --dim n=17 --check
+	target/release/terrace-bench compile
+	target/release/terrace-bench matmul
 
 # Cargo's tests and the lit suite.
 test: setup

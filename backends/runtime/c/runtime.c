@@ -219,46 +219,51 @@ void GOMP_parallel(void (*run)(void *), void *data, unsigned threads, unsigned f
 int omp_get_max_threads(void);
 int omp_in_parallel(void);
 int omp_get_num_threads(void);
-int omp_get_thread_num(void);
 
 /* Runs the iterations begin..end and returns a status. */
 typedef int32_t (*terrace_loop_body)(int64_t begin, int64_t end, void *captures);
+
+/* Few enough that claiming one costs nothing, and enough to even out ragged tiles and busy cores. */
+#define TERRACE_CHUNKS_PER_THREAD 16
 
 typedef struct {
   terrace_loop_body body;
   void *captures;
   int64_t begin;
   uint64_t count;
+  _Atomic uint64_t next_chunk;
   atomic_int locked;
-  int failed_thread; /* the lowest, so that the report does not depend on timing; -1 for none */
+  uint64_t failed_chunk; /* the lowest, so that the report does not depend on timing */
   terrace_error error;
 } terrace_loop;
 
-static void terrace_run_share(void *data) {
+static void terrace_run_chunks(void *data) {
   terrace_loop *loop = data;
-  int thread = omp_get_thread_num();
-  uint64_t threads = (uint64_t)omp_get_num_threads(), position = (uint64_t)thread;
-  uint64_t share = loop->count / threads, extra = loop->count % threads;
-  uint64_t first = (uint64_t)loop->begin + position * share + (position < extra ? position : extra);
-  uint64_t last = first + share + (position < extra);
-  if (first == last || loop->body((int64_t)first, (int64_t)last, loop->captures) == 0) return;
+  uint64_t size = (loop->count - 1) / ((uint64_t)omp_get_num_threads() * TERRACE_CHUNKS_PER_THREAD) + 1;
+  uint64_t chunks = (loop->count - 1) / size + 1, chunk;
+  do {
+    chunk = atomic_fetch_add_explicit(&loop->next_chunk, 1, memory_order_relaxed);
+    if (chunk >= chunks) return;
+  } while (loop->body((int64_t)((uint64_t)loop->begin + chunk * size),
+                      (int64_t)((uint64_t)loop->begin + (chunk + 1 < chunks ? (chunk + 1) * size : loop->count)),
+                      loop->captures) == 0);
   while (atomic_exchange_explicit(&loop->locked, 1, memory_order_acquire)) {}
-  if (loop->failed_thread < 0 || thread < loop->failed_thread) {
-    loop->failed_thread = thread;
+  if (chunk < loop->failed_chunk) {
+    loop->failed_chunk = chunk;
     loop->error = terrace_thread_error;
   }
   atomic_store_explicit(&loop->locked, 0, memory_order_release);
 }
 
-/* Gives each thread one contiguous share of begin..end. A failure is raised again on the caller. */
+/* Threads claim chunks of begin..end in order. A failure is raised again on the caller. */
 TERRACE_INTERNAL int32_t terrace_parallel_for(int64_t begin, int64_t end, terrace_loop_body body,
                                               void *captures) {
   if (end <= begin) return 0;
   uint64_t count = (uint64_t)end - (uint64_t)begin;
   if (count == 1 || omp_get_max_threads() == 1 || omp_in_parallel())
     return body(begin, end, captures);
-  terrace_loop loop = {body, captures, begin, count, 0, -1, {NULL, {0}}};
+  terrace_loop loop = {body, captures, begin, count, 0, 0, UINT64_MAX, {NULL, {0}}};
   /* Always the whole team: libgomp stops and restarts threads whenever its size changes. */
-  GOMP_parallel(terrace_run_share, &loop, 0, 0);
-  return loop.failed_thread < 0 ? 0 : terrace_raise(&loop.error);
+  GOMP_parallel(terrace_run_chunks, &loop, 0, 0);
+  return loop.failed_chunk == UINT64_MAX ? 0 : terrace_raise(&loop.error);
 }

@@ -24,8 +24,10 @@ use terrace_target::Cpu;
 /// Below this many multiply-adds, packing does not pay.
 const MIN_WORK: i64 = 1 << 12;
 const MIN_PARALLEL_WORK: i64 = 1 << 19;
-/// Bands in a tile of the result: each packed slice of the columns is used this many times.
-const BANDS_PER_TILE: i64 = 2;
+/// The greatest tile of the result. Larger ones pack each operand fewer times; smaller ones share
+/// out more evenly among threads.
+const TILE_ROWS: i64 = 360;
+const TILE_COLUMNS: i64 = 256;
 
 pub(super) fn schedule(schedule: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Option<Result<()>> {
     let roles = Roles::of(schedule.ir(), pattern)?;
@@ -105,12 +107,12 @@ impl Tiles {
         let total_depth =
             roles.depth.iter().try_fold(1i64, |all, &axis| all.checked_mul(pattern.size(axis)?));
         let (l1, l2) = (cpu.caches.l1 as i64, cpu.caches.l2 as i64);
-        let slice = (l1 / 2 / (columns * bytes)).clamp(128, 512);
+        let slice = (l1 / 2 / (columns * bytes)).clamp(256, 512);
         let depth = ceil_div(even_part(total_depth, slice), lanes) * lanes;
         let row_tiles = height.map(|height| ceil_div(height.max(1), rows));
-        let band = even_part(row_tiles, (l2 * 3 / 10 / (slice * bytes * rows)).min(32));
-        let bands = even_part(row_tiles.map(|tiles| ceil_div(tiles, band)), BANDS_PER_TILE);
-        let panels = even_part(width.map(|width| ceil_div(width.max(1), columns)), 256 / columns);
+        let band = even_part(row_tiles, (l2 / 8 / (slice * bytes * rows)).min(12));
+        let bands = even_part(row_tiles.map(|tiles| ceil_div(tiles, band)), TILE_ROWS / (band * rows));
+        let panels = even_part(width.map(|width| ceil_div(width.max(1), columns)), TILE_COLUMNS / columns);
         Tiles {
             lanes,
             rows,
