@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# each-stage-round-trips.sh FILE: runs the llvm pipeline one pass at a time, through text, and checks
+# the round trips of every stage. Prints the last. Tests call it as %each-stage-round-trips.
+set -euo pipefail
+round_trip=$(dirname "$0")/round-trip.sh
+stage=$(mktemp)
+trap 'rm -f "$stage"' EXIT
+
+program=$("$round_trip" "$1")
+passes=$(terrace-opt --target llvm --lower --dump-pass-pipeline </dev/null 2>&1 >/dev/null)
+for pass in $(sed 's/^[^(]*(//; s/)$//; s/,/ /g' <<<"$passes"); do
+  terrace-opt --target llvm "--$pass" -o "$stage" <<<"$program"
+  [[ $(<"$stage") == "$program" ]] || program=$("$round_trip" "$stage")
+done
+echo "$program"
