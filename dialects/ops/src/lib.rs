@@ -3,6 +3,7 @@
 extern crate terrace_ir as terrace;
 
 pub mod arith;
+mod boundary;
 pub mod builtin;
 mod combiner;
 pub mod constraints;
@@ -14,5 +15,6 @@ mod shaped;
 pub mod te;
 pub mod tir;
 
+pub use boundary::boundary_of;
 pub use combiner::Combiner;
 pub use shaped::{Element, MAX_INT_WIDTH, Shaped, reads_as};

@@ -68,7 +68,7 @@ pass! {
 
 /// How one function is scheduled.
 enum Plan {
-    Written(Body),
+    Written(Box<Body>),
     Automatic(Target),
 }
 
@@ -98,7 +98,7 @@ pub fn schedules(module: &Body, target: Option<&Target>, choice: Choice) -> Resu
         let wishes = (0..).map(|count| Name::from(format!("auto_{name}{}", "_".repeat(count))));
         let own_name = wishes.into_iter().find(|&wish| symbols.op(wish).is_none())?;
         Some(match plans.remove(&name)? {
-            Plan::Written(sequence) => (name, sequence),
+            Plan::Written(sequence) => (name, *sequence),
             Plan::Automatic(target) => (name, automatic(&mut body.clone(), &target, own_name).0),
         })
     };
@@ -140,11 +140,11 @@ fn plans(module: &Body, target: Option<&Target>, choice: Choice) -> Result<Map<N
                 sequences(module).map(|(_, body, each)| format!(", {}", each.sym_name(body))).join("");
             bail!(Loc::UNKNOWN, "there is no schedule {}: expected one of auto, none{known}", Symbol(name));
         };
-        plans.insert(sequence.function(body).0, Plan::Written(body.clone()));
+        plans.insert(sequence.function(body).0, Plan::Written(body.clone().into()));
     }
     for (_, body, sequence) in sequences(module) {
         if suits(body, sequence, target)? && matches!(choice, Choice::Default | Choice::Named(_)) {
-            plans.entry(sequence.function(body).0).or_insert_with(|| Plan::Written(body.clone()));
+            plans.entry(sequence.function(body).0).or_insert_with(|| Plan::Written(body.clone().into()));
         }
     }
     ensure!(

@@ -2,7 +2,7 @@
 
 use terrace_analysis::{accesses, own_nest};
 use terrace_dialects::tir::{self, AxisKind, LoopKind};
-use terrace_ir::{Body, Expr, Map, Value};
+use terrace_ir::{Body, Expr, Map, Op, Value};
 
 /// A block under one plain loop for each axis, in order: one that has no schedule yet.
 pub(crate) struct Pattern {
@@ -21,6 +21,7 @@ pub(crate) struct PatternAxis {
 
 /// How one load or store moves through its buffer.
 pub(crate) struct Subscripts {
+    pub(crate) op: Op,
     pub(crate) buffer: Value,
     /// The size of an element in bits.
     pub(crate) bits: usize,
@@ -70,6 +71,7 @@ impl Pattern {
             let used = of_all(&depends, ir.index_operands(access.op));
             let bits = tir::BufferType::of_value(ir, buffer).element.bit_width()? as usize;
             let subscripts = Subscripts {
+                op: access.op,
                 buffer,
                 bits,
                 contiguous: used.iter().filter_map(steps_by_one).collect(),

@@ -7,8 +7,9 @@ use terrace_cfamily::Loaded;
 use terrace_dialects::func::Func;
 use terrace_interp::{Arguments, Interpreter, Signature};
 use terrace_ir::{Attr, Body, Diagnostic, Name, Result, VISIBILITY};
+use terrace_passes::general::SYMBOL_DCE;
 use terrace_passes::pipeline;
-use terrace_rewrite::PassManager;
+use terrace_rewrite::{PassManager, Pipeline};
 use terrace_target::{Kind, Target};
 
 /// One call, which can be made many times.
@@ -66,6 +67,8 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     let signature = Signature::of(module, entry).map_err(|fault| vec![fault])?;
     let mut module = module.clone();
     make_only_public(&mut module, entry);
+    // What the entry never reaches must not get the program refused.
+    PassManager::new(None).verify_each(false).run(&Pipeline::new().then(&SYMBOL_DCE), &mut module)?;
     let mut diagnostics = schedule(&mut module, &options.target, options.schedule)?;
     if options.target.kind() != Kind::Interp {
         diagnostics.extend(lower(&mut module, options)?);

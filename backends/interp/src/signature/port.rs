@@ -2,9 +2,9 @@
 
 use super::Extents;
 use crate::code::{Class, sign_extend};
-use terrace_dialects::{Element, Shaped};
-use terrace_ir::{Datum, Expr, FloatKind, Int, Loc, Name, Result, Sign, Type, TypeKind, bail, error};
-use terrace_runtime::{Array, Boundary, DType};
+use terrace_dialects::{Element, Shaped, boundary_of};
+use terrace_ir::{Datum, Expr, FloatKind, Int, Loc, Name, Result, Type, bail, error};
+use terrace_runtime::{Array, Boundary};
 
 /// A parameter or a result, as a caller sees it.
 #[derive(Clone, Debug)]
@@ -35,21 +35,8 @@ impl Port {
         let is_scalar = Shaped::of(ty).is_none();
         let Shaped { shape, element } = Shaped::of(ty).unwrap_or(Shaped { shape: Vec::new(), element: ty });
         let number = element.interface::<dyn Element>().map_or(element, |element| element.stored_as());
-        let boundary = match *number.kind() {
-            TypeKind::Index => Boundary::integer(64, terrace_runtime::Sign::Signless),
-            TypeKind::Int { width, sign } => Boundary::integer(
-                width,
-                match sign {
-                    Sign::Signless => terrace_runtime::Sign::Signless,
-                    Sign::Signed => terrace_runtime::Sign::Signed,
-                    Sign::Unsigned => terrace_runtime::Sign::Unsigned,
-                },
-            ),
-            TypeKind::Float(FloatKind::F16) => Boundary::exact(DType::F16),
-            TypeKind::Float(FloatKind::BF16) => Boundary::exact(DType::BF16),
-            TypeKind::Float(FloatKind::F32) => Boundary::exact(DType::F32),
-            TypeKind::Float(FloatKind::F64) => Boundary::exact(DType::F64),
-            _ => bail!(loc, "no array can hold {label}: expected integers or floats, found {element}"),
+        let Some(boundary) = boundary_of(number) else {
+            bail!(loc, "no array can hold {label}: expected integers or floats, found {element}");
         };
         Ok(Port { label, loc, shape, element, number, boundary, is_scalar, is_written, extent: None })
     }

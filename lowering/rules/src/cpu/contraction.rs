@@ -155,7 +155,9 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, roles: &Roles, tiles: &Tiles) 
     for read in operands.reads.iter().filter(|read| read.axes.iter().any(|axis| roles.depth.contains(axis))) {
         let block = s.block_of(product).expect("no step consumes it");
         // An earlier operand may have taken this one along.
-        if s.ir().users(read.buffer).iter().all(|&user| !s.ir().contains(block.op(), user)) {
+        if s.ir().pre_order(block.op()).find(|&op| s.ir().operands(op).contains(&read.buffer))
+            != Some(read.op)
+        {
             continue;
         }
         let buffer = BufferName::of(s.ir(), block, read.buffer);

@@ -16,7 +16,7 @@ use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
 /// Makes a block read an operand from a temporary that has one axis for each loop, inside `at`,
 /// that the operand depends on: so it is read in storage order, whatever its strides were. The
 /// guard of the read, and what is computed from it alone, such as a widening, move to the block
-/// that packs, which is the result.
+/// that packs, which is the result. Of several reads of the buffer, the first is packed.
 ///
 /// ```mlir
 /// %panel = sched.pack %dense, "w" at %ko
@@ -144,20 +144,18 @@ struct Operand {
 impl Operand {
     fn of(step: &Step<'_>, reader: tir::Block, name: BufferName, site: &Site) -> Result<Operand> {
         let (ir, buffer) = (&*step.ir, name.find(step, reader)?);
-        let uses: Vec<_> =
-            ir.users(buffer).into_iter().filter(|&user| ir.contains(reader.op(), user)).collect();
-        let load = ir
-            .cast::<Load>(uses[0])
-            .filter(|load| uses.len() == 1 && ir.parent(load.op()) == Some(reader.op()));
+        let first = ir.pre_order(reader.op()).find(|&op| ir.operands(op).contains(&buffer));
+        let first = first.expect("the buffer was found among the block's");
+        let load = ir.cast::<Load>(first).filter(|load| ir.parent(load.op()) == Some(reader.op()));
         let Some(mut operand) =
             load.and_then(|load| Operand::computing(ir, reader, buffer, load.result(ir), site))
         else {
             let message = format!(
-                "expected {} to read {} once, directly in its body",
+                "expected {} to load from {} directly in its body",
                 step.show(reader),
                 ir.show(&buffer)
             );
-            return Err(step.refuse(message, uses[uses.len() - 1]));
+            return Err(step.refuse(message, first));
         };
         check_unchanged(step, site, &operand.reads(ir))?;
         operand.ops.iter().try_for_each(|&op| check_guardable(step, op))?;

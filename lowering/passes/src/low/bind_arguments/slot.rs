@@ -3,11 +3,9 @@
 use terrace_dialects::func::{EXTENT_ATTR, Func};
 use terrace_dialects::rt::{Check, Failure, literal};
 use terrace_dialects::tir::{self, BufferType, RESULT_ATTR};
-use terrace_dialects::{MAX_INT_WIDTH, Shaped};
-use terrace_ir::{
-    Body, Builder, Expr, FloatKind, Name, Result, Sign, Symbol, Symbols, Type, TypeKind, Value, bail,
-};
-use terrace_runtime::{Boundary, DType};
+use terrace_dialects::{MAX_INT_WIDTH, Shaped, boundary_of};
+use terrace_ir::{Body, Builder, Expr, Name, Result, Symbol, Symbols, Type, Value, bail};
+use terrace_runtime::Boundary;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Passing {
@@ -91,25 +89,4 @@ pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>) -> Resu
         });
     }
     Ok(slots)
-}
-
-fn boundary_of(element: Type) -> Option<Boundary> {
-    Some(match *element.kind() {
-        TypeKind::Index => Boundary::integer(64, terrace_runtime::Sign::Signless),
-        TypeKind::Int { width: width @ 1..=MAX_INT_WIDTH, sign } => Boundary::integer(
-            width,
-            match sign {
-                Sign::Signless => terrace_runtime::Sign::Signless,
-                Sign::Signed => terrace_runtime::Sign::Signed,
-                Sign::Unsigned => terrace_runtime::Sign::Unsigned,
-            },
-        ),
-        TypeKind::Float(kind) => Boundary::exact(match kind {
-            FloatKind::F16 => DType::F16,
-            FloatKind::BF16 => DType::BF16,
-            FloatKind::F32 => DType::F32,
-            FloatKind::F64 => DType::F64,
-        }),
-        _ => return None,
-    })
 }
