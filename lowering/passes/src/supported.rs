@@ -17,7 +17,9 @@ pass! {
 const COMPILED_DIALECTS: [&str; 6] = ["arith", "func", "math", "rt", "te", "tir"];
 
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
-    let (target, mut seen) = (context.target()?, Set::default());
+    // Without a target, only what no target could run is refused.
+    let interpreter = Target::new(Kind::Interp);
+    let (target, mut seen) = (context.target().unwrap_or(&interpreter), Set::default());
     for op in ir.pre_order(ir.root()) {
         if let Err(refusal) = check_op(ir, op, target) {
             context.emit(refusal);
