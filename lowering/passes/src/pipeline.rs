@@ -1,6 +1,6 @@
 //! The order of the passes for a target.
 
-use crate::buffers::COMPACT_BUFFERS;
+use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
 use crate::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
 use crate::loops::*;
 use crate::low;
@@ -65,5 +65,7 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
         // Copies repeat their broadcasts and masks; hoisting brings them together for `cse`.
         .then(&HOIST_INVARIANTS)
         .then(&CSE)
+        // Once nothing moves any more, since views of one pool look as if they overlapped.
+        .then(&SHARE_STORAGE)
         .chain(for_emitter)
 }
