@@ -1,0 +1,46 @@
+// RUN: %S/Inputs/cases.sh %s
+
+sched.sequence @panel for @matmul {
+  %c = sched.block "c"
+  %i, %j, %k = sched.loops %c
+  %jo, %ji = sched.split %j by [8]
+  sched.reorder %jo, %i, %k, %ji
+  %panel = sched.pack %c, "b" at %jo
+  // CHECK: tir.for %jo
+  // CHECK-NEXT: %b_packed = tir.alloc : !tir.buffer<[k, 8], f32>
+  // CHECK: tir.block "b_packed"
+  // CHECK: tir.block "c"
+  // CHECK: tir.load %b_packed[%k, %ji]
+}
+
+sched.sequence @takes_the_arithmetic_along for @row_sums {
+  %c = sched.block "c"
+  %copy = sched.pack %c, "s" in local
+  // CHECK: tir.block "s_packed"
+  // CHECK: arith.muli
+  // CHECK: tir.block "c"
+  // CHECK-NOT: arith.muli
+}
+
+sched.sequence @read_twice for @blur {
+  %c = sched.block "c"
+  %copy = sched.pack %c, "p"
+  // ERROR: expected "c" to read %p once, directly in its body
+}
+
+sched.sequence @stale for @in_place {
+  %l = sched.loop "l"
+  %add = sched.block "add"
+  %j = sched.loop "j"
+  sched.merge %j, %l
+  %copy = sched.pack %add, "a"
+  // ERROR: a copy would go stale: "square" writes %a[%j]
+}
+
+sched.sequence @nested_read for @triangle {
+  %i = sched.loop "i"
+  %j = sched.loop "j"
+  %body = sched.blockize %j
+  %copy = sched.pack %body, "a"
+  // ERROR: expected "j_tile" to read %a once, directly in its body
+}
