@@ -1,6 +1,7 @@
 //! The `cx` dialect: complex numbers, with a lowering to `arith`.
 
 mod constant;
+mod intrinsic;
 mod lower;
 mod ops;
 

@@ -4,6 +4,7 @@ use custom_dialect::CX_TO_ARITH;
 use std::process::Command;
 use terrace::passes::{CANONICALIZE, INLINE};
 use terrace::rewrite::{PassManager, Pipeline};
+use terrace::schedule::{Schedule, Tail};
 use terrace::{Array, Body, PrintOptions};
 
 const ROTATE: &str = include_str!("../rotate.mlir");
@@ -82,4 +83,26 @@ fn the_tool_offers_the_pass() {
 #[test]
 fn bad_programs_are_refused_at_their_line() {
     cx_opt(&["tests/errors.mlir", "--split-input-file", "--verify-diagnostics", "--cx-to-arith"]);
+}
+
+#[test]
+fn the_intrinsic_replaces_whole_tiles() {
+    let text = include_str!("../norms.mlir");
+    let scheduled = after(text, Pipeline::parse("builtin.module(schedule)").unwrap());
+    assert!(print(&scheduled).contains("vector<4xf32>"));
+
+    let mut from_rust = after(text, Pipeline::new());
+    let (_, function) = from_rust.nested_bodies_mut().next().unwrap();
+    let mut schedule = Schedule::new(function, "by_fours".into(), None);
+    let i = schedule.find_loop("i").unwrap();
+    let lanes = schedule.split_into(i, &[4.into()], Tail::Peel).unwrap()[1];
+    schedule.tensorize(lanes, "cx_norm_4").unwrap();
+    assert!(print(schedule.ir()).contains("vector<4xf32>"));
+
+    let parts: Vec<_> = (0..14).map(|at| (at as f32).sin()).collect();
+    let expected: Vec<_> = parts.chunks(2).map(|z| z[0] * z[0] + z[1] * z[1]).collect();
+    let points = Array::from_slice(&[7, 2], &parts).unwrap();
+    let norms = Array::from_slice(&[7], &[0f32; 7]).unwrap();
+    let results = terrace::interpret(&scheduled, "norms", vec![points, norms]).unwrap();
+    assert_eq!(results[0].as_slice::<f32>().unwrap(), expected);
 }
