@@ -25,7 +25,8 @@ sched.sequence @takes_the_arithmetic_along for @row_sums {
 sched.sequence @read_twice for @blur {
   %c = sched.block "c"
   %copy = sched.pack %c, "p"
-  // ERROR: expected "c" to read %p once, directly in its body
+  // CHECK: tir.block "p_packed"
+  // CHECK: arith.addi
 }
 
 sched.sequence @stale for @in_place {
@@ -42,5 +43,5 @@ sched.sequence @nested_read for @triangle {
   %j = sched.loop "j"
   %body = sched.blockize %j
   %copy = sched.pack %body, "a"
-  // ERROR: expected "j_tile" to read %a once, directly in its body
+  // ERROR: expected "j_tile" to load from %a directly in its body
 }

@@ -23,10 +23,10 @@ sched.sequence @by_hand for @in_place {
   // CHECK: tir.load %a_reindexed[%v]
 }
 
-sched.sequence @read_twice for @blur {
-  %c = sched.block "c"
-  %copy = sched.reindex %c, "p"
-  // ERROR: expected "c" to read %p once, directly in its body
+sched.sequence @stale for @in_place {
+  %square = sched.block "square"
+  %copy = sched.reindex %square, "a"
+  // ERROR: a copy would go stale: "square" writes %a[%j]
 }
 
 sched.sequence @a_scan for @scan {
