@@ -38,8 +38,6 @@ func.func @reads(%t: !te.tensor<[4], f32>, %x: f32, %i: index) {
   %1 = te.read %t[%i] if [%i < 4]
   // expected-error @below {{expected a guard, `if [...]`, to go with `else`}}
   %2 = te.read %t[%i] else %x
-  // expected-error @below {{expected a !te.tensor for `tensor` of `te.read`, found f32}}
-  %3 = te.read %x[]
   return
 }
 
@@ -67,7 +65,7 @@ func.func @bodies(%b: !tir.buffer<[4], f32>, %x: f32, %a: i32) {
     tir.yield %x
   }
   %4 = te.compute "outer" [] : f32 {
-    // expected-error @below {{expected `te.compute` directly inside a function}}
+    // expected-error @below {{expected `te.compute` directly inside a function, found it inside `te.compute`}}
     %inner = te.compute "inner" [] : f32 { te.yield %x }
     te.yield %x
   }
@@ -120,5 +118,17 @@ func.func @calls(%b: !tir.buffer<[4], f32>) {
   %0 = te.call @callee(%b) : f32
   // expected-error @below {{expected at least one result for `te.call`}}
   "te.call"() <{callee = @callee}> : () -> ()
+  return
+}
+
+// -----
+
+// The read is at fault, not the ops that use its result.
+func.func @upstream_types(%t: tensor<4xf32>, %m: memref<4xf32>) {
+  // expected-error @below {{expected a !te.tensor for `tensor` of `te.read`, found tensor<4xf32>}}
+  %a = te.read %t[0]
+  // expected-error @below {{expected a !tir.buffer for `buffer` of `tir.load`, found memref<4xf32>}}
+  %b = tir.load %m[0]
+  %sum = arith.addf %a, %b : f32
   return
 }

@@ -155,6 +155,15 @@ impl Reader<'_> {
             }
         }
         let state = self.draft.finish();
+        // The verifier would come too late: the first use of a result without a type is an error.
+        for &(field, value, loc) in self.uses.iter().filter(|_| state.results.contains(&Type::none())) {
+            if let FieldKind::Operand(_, TypeRule::Is(set)) = &fields[field].kind {
+                let (expected, found) = (set.description, self.parser.ir().ty(value));
+                let (field, name) = (fields[field].name, self.name);
+                let is_accepted = found == Type::none() || (set.accepts)(found);
+                ensure!(is_accepted, loc, "expected {expected} for `{field}` of `{name}`, found {found}");
+            }
+        }
         for &(field, value, loc) in self.uses.iter().filter(|(field, ..)| is_derived(*field)) {
             if let Some(ty) = self.draft.types[field].filter(|_| !self.stated.contains(&field)) {
                 self.parser.check_type(value, ty, loc)?;

@@ -116,8 +116,13 @@ pub fn yielded(ir: &Body, block: Block) -> &[Value] {
 }
 
 fn verify_is_stage(ir: &Body, op: Op) -> Result<()> {
-    let is_direct = ir.parent(op).is_some_and(|parent| ir.is::<Func>(parent));
-    ensure!(is_direct, ir.loc(op), "expected `{}` directly inside a function", ir.name(op));
+    let (name, parent) = (ir.name(op), ir.parent(op).unwrap_or(op));
+    ensure!(
+        ir.is::<Func>(parent),
+        ir.loc(op),
+        "expected `{name}` directly inside a function, found it inside `{}`",
+        ir.name(parent)
+    );
     Ok(())
 }
 

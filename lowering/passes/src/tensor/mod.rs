@@ -9,7 +9,7 @@ use terrace_dialects::Shaped;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::te::{self, TensorType};
 use terrace_dialects::tir::{self, BufferType};
-use terrace_ir::{Body, Op, Result, Type};
+use terrace_ir::{Body, Op, Result, Type, bail};
 use terrace_rewrite::{Conversion, ConversionRewriter, Legality, TypeConverter, for_each_function, pass};
 
 pass! {
@@ -25,7 +25,7 @@ pub fn te_to_tir(module: &mut Body) -> Result<()> {
     let signatures = Signatures::of(module);
     for_each_function(module, |function| {
         nest::give_stages_distinct_names(function);
-        Ok(())
+        check_users_of_tensors(function)
     })?;
     let legality = Legality::all()
         .forbid_dialect("te")
@@ -40,6 +40,20 @@ pub fn te_to_tir(module: &mut Body) -> Result<()> {
         .with(lower_call)
         .apply(module)?;
     signatures.pass_results_as_parameters(module);
+    Ok(())
+}
+
+/// Refuses an op that takes a tensor and has no counterpart on buffers.
+fn check_users_of_tensors(ir: &Body) -> Result<()> {
+    for op in ir.pre_order(ir.root()).filter(|&op| !["te", "func"].contains(&ir.name(op).dialect())) {
+        if let Some(tensor) = ir.operands(op).iter().find(|&&value| TensorType::is(ir.ty(value))) {
+            let (tensor, name) = (ir.show(tensor), ir.name(op));
+            bail!(
+                ir.loc(op),
+                "expected a `te` op, a call or `return` to take the tensor {tensor}, found `{name}`"
+            );
+        }
+    }
     Ok(())
 }
 
