@@ -63,13 +63,16 @@ impl Pattern {
         for access in &all {
             let (buffer, indices) =
                 (access.buffer?, access.indices.as_ref().map(|_| ir.index_field(access.op, "indices"))?);
+            // Trailing axes of one element do not change what is next to what.
+            let ty = tir::BufferType::of_value(ir, buffer);
+            let rank = ty.shape.iter().rposition(|extent| !extent.is(1)).map_or(0, |last| last + 1);
             let steps_by_one = |&at: &usize| {
-                let (last, outer) = indices.split_last()?;
+                let (last, outer) = indices.get(..rank)?.split_last()?;
                 let is_last_only = outer.iter().all(|index| !index.uses(axes[at].variable));
                 (is_last_only && last.linear_in(axes[at].variable)?.0.is(1)).then_some(at)
             };
             let used = of_all(&depends, ir.index_operands(access.op));
-            let bits = tir::BufferType::of_value(ir, buffer).element.bit_width()? as usize;
+            let bits = ty.element.bit_width()? as usize;
             let subscripts = Subscripts {
                 op: access.op,
                 buffer,
@@ -98,6 +101,11 @@ impl Pattern {
     /// The extent of an axis, if it is a constant.
     pub(crate) fn size(&self, axis: usize) -> Option<i64> {
         self.axes[axis].extent.as_constant()
+    }
+
+    /// The positions of the spatial axes that may have more than one point.
+    pub(crate) fn wide_spatial_axes(&self) -> Vec<usize> {
+        self.positions(AxisKind::Spatial).into_iter().filter(|&axis| self.size(axis) != Some(1)).collect()
     }
 
     /// The number of instances, if it is a constant.

@@ -12,9 +12,9 @@
 //!   write the tile back, through the epilogue
 //! ```
 
-use super::{handle_of, lanes};
+use super::{handle_of, lanes, share_among_threads};
 use crate::pattern::{Pattern, Subscripts};
-use terrace_analysis::updates;
+use terrace_analysis::{accesses, updates};
 use terrace_dialects::math::Approximate;
 use terrace_dialects::tir::{self, AxisKind, Scope};
 use terrace_ir::{Body, Result};
@@ -31,7 +31,38 @@ const TILE_COLUMNS: i64 = 256;
 
 pub(super) fn schedule(schedule: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Option<Result<()>> {
     let roles = Roles::of(schedule.ir(), pattern)?;
+    if continues_from_output(schedule.ir(), pattern) {
+        return match start_afresh(schedule, pattern) {
+            Ok(partial) => self::schedule(schedule, &partial, cpu),
+            Err(refusal) => Some(Err(refusal)),
+        };
+    }
     Some(steps(schedule, pattern, &roles, &Tiles::new(pattern, &roles, cpu)))
+}
+
+/// Whether the result depends on what its buffer held before, as in `C += A B`.
+fn continues_from_output(ir: &Body, pattern: &Pattern) -> bool {
+    let output = Some(pattern.writes[0].buffer);
+    pattern.block.init(ir).is_none_or(|init| {
+        accesses(ir, init.op()).iter().any(|access| !access.writes && access.buffer == output)
+    })
+}
+
+/// Gives the product a block of its own that starts from the combiner's identity, so that its
+/// result can be padded. The old block is left to combine that result with the buffer.
+fn start_afresh(s: &mut Schedule<'_>, pattern: &Pattern) -> Result<Pattern> {
+    let whole = handle_of(s, pattern.block)?;
+    let loops = s.loops(whole)?;
+    let (spatial, depth) = loops.split_at(pattern.positions(AxisKind::Spatial).len());
+    let (&last, outer_depth) = depth.split_last().expect("a contraction reduces");
+    // The partial result is made around the outermost reduce loop, and has to hold every element.
+    s.reorder(&[depth, spatial].concat())?;
+    let [last, once] = s.split(last, 1)?;
+    let partial = s.rfactor(once)?;
+    s.reorder(&[spatial, &[once], outer_depth, &[last]].concat())?;
+    let block = s.block_of(partial).expect("no step consumes it");
+    Pattern::of(s.ir(), block)
+        .ok_or_else(|| terrace_ir::error!(s.ir().loc(block), "its loops hold more than the product"))
 }
 
 /// The positions of a contraction's axes.
@@ -58,8 +89,9 @@ impl Roles {
         let merit = |&(column, row): &(usize, usize)| {
             (length(column), output.contiguous.contains(&column), length(row), column, row)
         };
-        let (column, row) =
-            itertools::iproduct!(spatial.clone(), spatial.clone()).filter(are_apart).max_by_key(merit)?;
+        // With one row or one column no element of the matrix is used twice, so packing cannot pay.
+        let wide = pattern.wide_spatial_axes();
+        let (column, row) = itertools::iproduct!(wide.clone(), wide).filter(are_apart).max_by_key(merit)?;
         Some(Roles {
             row,
             column,
@@ -183,8 +215,7 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, roles: &Roles, tiles: &Tiles) 
     }
     _ = s.attempt(|s| vectorize_innermost(s, write_back, tiles.lanes));
     if tiles.is_parallel {
-        let fused = s.fuse(&outer)?;
-        s.parallel(fused)?;
+        share_among_threads(s, &outer)?;
     }
     Ok(())
 }

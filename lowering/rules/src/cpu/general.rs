@@ -1,6 +1,6 @@
 //! The rule for any block: vectors along the axis that memory runs in, and threads outside.
 
-use super::{handle_of, lanes};
+use super::{handle_of, lanes, share_among_threads};
 use crate::pattern::Pattern;
 use terrace_dialects::tir::AxisKind;
 use terrace_ir::Result;
@@ -23,7 +23,8 @@ fn steps(schedule: &mut Schedule<'_>, pattern: &Pattern, lanes: i64) -> Result<(
     let block = handle_of(schedule, pattern.block)?;
     let loops = schedule.loops(block)?;
     let (spatial, reduce) = loops.split_at(pattern.positions(AxisKind::Spatial).len());
-    let mut outer = spatial.to_vec();
+    let innermost = pattern.wide_spatial_axes().pop();
+    let mut outer = spatial[..innermost.map_or(0, |axis| axis + 1)].to_vec();
     let runs_along = |axis: usize| {
         pattern
             .reads
@@ -37,7 +38,7 @@ fn steps(schedule: &mut Schedule<'_>, pattern: &Pattern, lanes: i64) -> Result<(
         let width =
             if fills(last, 2 * lanes * VECTORS_IN_FLIGHT) { lanes * VECTORS_IN_FLIGHT } else { lanes };
         _ = schedule.attempt(|schedule| reduce_in_lanes(schedule, loops[last], width));
-    } else if let Some(inner) = spatial.len().checked_sub(1).filter(|&inner| fills(inner, lanes)) {
+    } else if let Some(inner) = innermost.filter(|&inner| fills(inner, lanes)) {
         let width = if !reduce.is_empty() && fills(inner, lanes * VECTORS_IN_FLIGHT) {
             lanes * VECTORS_IN_FLIGHT
         } else {
@@ -53,11 +54,10 @@ fn steps(schedule: &mut Schedule<'_>, pattern: &Pattern, lanes: i64) -> Result<(
         outer[inner] = vectorized.unwrap_or(outer[inner]);
     }
     if pattern.work().is_none_or(|work| work >= MIN_PARALLEL_WORK) {
-        let is_short = |&at: &usize| pattern.size(at).is_some_and(|size| size < 16);
+        // An unknown extent may be a batch of one. The innermost loop is spared the divisions.
+        let is_short = |&at: &usize| pattern.size(at).map_or(at + 2 < loops.len(), |size| size < 16);
         let count = (0..outer.len()).take_while(is_short).count() + 1;
-        if let Some(fused) = outer.get(..count.min(outer.len())).filter(|fused| !fused.is_empty()) {
-            _ = schedule.attempt(|schedule| schedule.fuse(fused).and_then(|fused| schedule.parallel(fused)));
-        }
+        _ = share_among_threads(schedule, &outer[..count.min(outer.len())]);
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ mod general;
 use crate::pattern::Pattern;
 use terrace_dialects::tir;
 use terrace_ir::{Diagnostic, Result, Severity};
-use terrace_schedule::{BlockHandle, Schedule};
+use terrace_schedule::{BlockHandle, LoopHandle, Schedule};
 use terrace_target::Cpu;
 
 /// Schedules a block, or says that it is not the rule's kind by returning `None`.
@@ -37,6 +37,23 @@ pub(crate) fn schedule(schedule: &mut Schedule<'_>, cpu: &Cpu) -> Vec<Diagnostic
 
 fn handle_of(schedule: &mut Schedule<'_>, block: tir::Block) -> Result<BlockHandle> {
     schedule.block(block.name(schedule.ir()))
+}
+
+/// Shares the iterations of perfectly nested loops among threads: of all of them where that can be
+/// proved safe, else of the outermost. Loops that run once stay outside, since they add no work
+/// to share and the fused indices are harder to tell apart with them.
+fn share_among_threads(schedule: &mut Schedule<'_>, loops: &[LoopHandle]) -> Result<()> {
+    let runs_once =
+        |each: &LoopHandle| schedule.loop_of(*each).is_some_and(|each| each.extent(schedule.ir()).is(1));
+    let (once, shared): (Vec<_>, Vec<_>) = loops.iter().copied().partition(runs_once);
+    let Some(&outermost) = shared.first() else { return Ok(()) };
+    let all = schedule.attempt(|schedule| {
+        if !loops.starts_with(&once) {
+            schedule.reorder(&[&once[..], &shared].concat())?;
+        }
+        schedule.fuse(&shared).and_then(|fused| schedule.parallel(fused))
+    });
+    all.or_else(|_| schedule.parallel(outermost))
 }
 
 /// How many elements of this size fill a vector register.
