@@ -2,6 +2,7 @@
 //! may give in its place.
 
 mod corners;
+mod product;
 mod rule;
 mod sum;
 
@@ -9,6 +10,7 @@ pub use rule::Rule;
 
 use crate::code::{Class, Track};
 use crate::machine::Frame;
+use product::Factors;
 use rule::Law;
 use sum::Sum;
 use terrace_dialects::arith::FastMath;
@@ -82,6 +84,7 @@ pub enum Spread {
     Product,
     /// A sum that may be regrouped with the terms that are still to come.
     Sum(Sum),
+    Factors(Factors),
 }
 
 impl Spread {
@@ -92,7 +95,7 @@ impl Spread {
     #[inline]
     pub fn bound(&self, class: Class, word: u64) -> Bound {
         match (self, class) {
-            (Spread::Bound(bound), _) => *bound,
+            (Spread::Bound(bound) | Spread::Factors(Factors { bound, .. }), _) => *bound,
             (Spread::Sum(sum), Class::Float(kind)) => sum.bound(kind, kind.decode(word)),
             _ => Bound::Exact,
         }
@@ -113,6 +116,10 @@ pub fn track(track: &Track, frame: &mut Frame) {
             } else {
                 Spread::Product
             }
+        }
+        (Law::Multiply, class @ Class::Float(kind)) if rule.ulps > 0 => {
+            let bound = derive(track, frame).bound(class, frame.words[result.reg as usize]);
+            product::multiply(track, kind, frame, bound)
         }
         _ if rule.ulps == 0 && operands.iter().all(is_plain) => Spread::EXACT,
         _ => derive(track, frame),

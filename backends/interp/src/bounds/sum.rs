@@ -1,5 +1,6 @@
 //! Bounds a float sum over every order of adding, with or without fused products.
 
+use super::product::Factors;
 use super::rule::Law;
 use super::{Bound, Spread, greatest_finite, least_positive, round, unit_roundoff};
 use crate::code::{Slot, Track};
@@ -44,6 +45,7 @@ impl Sum {
         match *spread {
             Spread::Sum(sum) => Some(sum),
             Spread::Product => Some(term),
+            Spread::Factors(factors) => Sum::of(&Spread::Bound(factors.bound), value),
             Spread::Bound(Bound::Exact) if value == 0.0 => Some(Sum { count: 0, quantum: i32::MAX, ..term }),
             Spread::Bound(Bound::Exact) => Some(Sum { quantum: lowest_bit(value), ..term }),
             Spread::Bound(Bound::Floats(low, high)) => Some(Sum {
@@ -97,8 +99,12 @@ pub fn add(track: &Track, kind: FloatKind, frame: &Frame) -> Spread {
     if !result.is_finite() {
         // A term that is certainly infinite or NaN decides the sum in every order.
         let decides = |slot: Slot| {
+            let spread = frame.spreads[slot.reg as usize];
             !value(slot).is_finite()
-                && matches!(frame.spreads[slot.reg as usize], Spread::Bound(Bound::Exact))
+                && matches!(
+                    spread,
+                    Spread::Bound(Bound::Exact) | Spread::Factors(Factors { bound: Bound::Exact, .. })
+                )
         };
         let is_harmless = |slot: Slot, sum: Sum| decides(slot) || sum.magnitude <= greatest_finite(kind);
         let is_decided =
