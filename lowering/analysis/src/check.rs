@@ -55,6 +55,9 @@ pub fn check_loop_claim(ir: &Body, each: tir::For) -> Result<()> {
 /// Refuses a block if two instances within its own loops may differ in a spatial axis and conflict.
 pub fn check_block_claim(ir: &Body, block: tir::Block) -> Result<()> {
     let all = if block.assume_independent(ir) { Vec::new() } else { accesses(ir, block.op()) };
+    if has_own_elements(ir, block, &all) {
+        return Ok(());
+    }
     let axes = block.axes(ir).into_iter().filter(|axis| axis.kind == tir::AxisKind::Spatial);
     let axes: Vec<_> = axes.map(|axis| (axis.variable, resolve(ir, &axis.binding))).collect();
     for both in conflicts(ir, &all, &all, own_nest(ir, block).0) {
@@ -69,6 +72,22 @@ pub fn check_block_claim(ir: &Body, block: tir::Block) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether all that the block writes is only touched at one subscript, which lists every spatial
+/// axis. Its claim then holds under any loops.
+fn has_own_elements(ir: &Body, block: tir::Block, all: &[Access]) -> bool {
+    let spatial = &block.variables(ir)[..block.spatial(ir).len()];
+    let subscript = |access: &Access| {
+        let is_scalar = ir.is::<tir::Load>(access.op) || ir.is::<tir::Store>(access.op);
+        is_scalar.then(|| (access.buffer, ir.index_field(access.op, "indices")))
+    };
+    all.iter().filter(|access| access.writes).all(|write| {
+        let own = subscript(write);
+        let lists = |&axis: &Value| own.as_ref().is_some_and(|(_, at)| at.contains(&axis.into()));
+        let mut others = all.iter().filter(|other| other.storage(ir) == write.storage(ir));
+        spatial.iter().all(lists) && others.all(|other| subscript(other) == own)
+    })
 }
 
 /// The variables around an access, innermost first, and the guards that it is under. `None` if
@@ -132,7 +151,7 @@ fn stray_access(ir: &Body, access: &Access) -> Option<Diagnostic> {
                 continue;
             }
             let facts = Facts::within(ir, ir.entry()?).with(&reached);
-            if [&outside].into_iter().chain(&guards).all(|cond| facts.proves(cond)) && facts.is_possible() {
+            if [&outside].into_iter().chain(&guards).all(|cond| facts.proves(cond)) && facts.has_example() {
                 let [index, least, greatest, extent] =
                     [index, &least, &greatest, extent].map(|expr| ir.show(expr));
                 let what = if least == greatest {

@@ -2,6 +2,7 @@
 
 use crate::access::resolve;
 use crate::solver::{self, Interval};
+use itertools::Itertools;
 use terrace_dialects::func::Func;
 use terrace_dialects::{Shaped, te, tir};
 use terrace_ir::{Atom, Block, Body, Cond, Expr, Op, Relation, Value, ValueDef};
@@ -173,6 +174,26 @@ impl Facts {
     /// Whether the facts may all hold at once.
     pub fn is_possible(&self) -> bool {
         solver::is_possible(&self.conds)
+    }
+
+    /// Whether a short search finds values for which the facts all hold. Unlike
+    /// [`Facts::is_possible`], this errs towards no.
+    pub fn has_example(&self) -> bool {
+        const MAX_TRIES: usize = 4096;
+        let (mut leaves, mut values) = (Vec::new(), vec![1, 0, 2, 3, 64, 1 << 12]);
+        for cond in &self.conds {
+            cond.expr.for_each_atom(|atom| leaves.extend(atom.operands().is_none().then(|| atom.clone())));
+            let size = cond.expr.constant_term().saturating_abs();
+            values.extend([size, size.saturating_add(1)]);
+        }
+        let (leaves, values) =
+            (leaves.into_iter().unique().collect_vec(), values.into_iter().unique().collect_vec());
+        let holds = |point: Vec<i64>| {
+            let leaf = &mut |atom: &Atom| Some(point[leaves.iter().position(|leaf| leaf == atom)?]);
+            self.conds.iter().all(|cond| cond.evaluate(leaf) == Some(true))
+        };
+        let mixed = leaves.iter().map(|_| values.iter().copied()).multi_cartesian_product().take(MAX_TRIES);
+        values.iter().map(|&value| vec![value; leaves.len()]).chain(mixed).any(holds)
     }
 
     /// Constant bounds on an expression.

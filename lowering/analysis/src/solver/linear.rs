@@ -41,6 +41,7 @@ impl Matrix {
 
     /// `None` if there is no solution, else bounds on the kept unknown.
     pub(super) fn project(mut self) -> Option<Interval> {
+        self.pin_single_values();
         while let Some(equality) = self.zero.pop() {
             self.use_equality(equality)?;
         }
@@ -60,6 +61,36 @@ impl Matrix {
             match (FIRST_ELIMINATED..self.columns).filter_map(cost).min() {
                 Some((.., column)) => self.eliminate(column),
                 None => return self.bounds(),
+            }
+        }
+    }
+
+    /// Adds an equality for each unknown that its bounds leave one value. Changes of variables
+    /// would hide that, and by how much would depend on the order of the columns.
+    fn pin_single_values(&mut self) {
+        // For each column, the greatest value of the unknown and of its negation.
+        let mut limits = vec![[None::<i128>; 2]; self.columns];
+        for row in self.non_negative.iter().cycle().take(2 * self.non_negative.len()) {
+            let most = |limits: &[[Option<i128>; 2]], column: usize| {
+                limits[column][usize::from(row[column] < 0)]?.checked_mul(row[column].abs().into())
+            };
+            let used = || (1..self.columns).filter(|&column| row[column] != 0);
+            for column in used() {
+                let mut others = used().filter(|&other| other != column);
+                let slack =
+                    others.try_fold(i128::from(row[0]), |sum, other| sum.checked_add(most(&limits, other)?));
+                if let Some(limit) = slack.map(|slack| slack.div_euclid(row[column].abs().into())) {
+                    let known = &mut limits[column][usize::from(row[column] > 0)];
+                    *known = Some(known.map_or(limit, |known| known.min(limit)));
+                }
+            }
+        }
+        for (column, [above, below]) in limits.into_iter().enumerate() {
+            if let Some(negated) = below.and_then(narrow).filter(|&negated| above == Some((-negated).into()))
+            {
+                let mut equality = vec![0; self.columns];
+                (equality[0], equality[column]) = (negated, 1);
+                self.zero.push(equality);
             }
         }
     }
