@@ -125,6 +125,8 @@ pub enum Origin {
     /// They are given, and never change.
     Given,
     Stores,
+    /// By stores, but each may be read before that, and then has any value.
+    Overread,
     Scan,
     /// Each is computed when first read, by the code at `entry` with its position in `position`.
     Demand {

@@ -1,6 +1,6 @@
 //! Running schedules: those that are written, and those that Rust code makes step by step.
 
-use crate::step::{Handles, keep_block_claims};
+use crate::step::{Handles, drop_unproved_claims};
 use terrace::{Body, Builder, Name, Op, Place, Result, Symbol, Value};
 use terrace_dialects::func::Func;
 use terrace_dialects::sched::Sequence;
@@ -17,7 +17,7 @@ pub fn replay(function: &mut Body, sequence: &Body, observer: &mut Observer<'_>)
         handles.apply(function, sequence, op)?;
         observer(function, sequence, op)?;
     }
-    keep_block_claims(function);
+    drop_unproved_claims(function);
     Ok(())
 }
 
@@ -53,9 +53,14 @@ impl<'a> Schedule<'a> {
         self.ir
     }
 
+    /// The `sched.sequence` of the steps taken so far.
+    pub fn text(&self) -> &Body {
+        &self.text
+    }
+
     /// The `sched.sequence` of the steps taken.
     pub fn finish(self) -> Body {
-        keep_block_claims(self.ir);
+        drop_unproved_claims(self.ir);
         self.text
     }
 

@@ -3,7 +3,9 @@
 use crate::Step;
 use crate::nest::{build_loops, check_serial, derived_name, restrict, variables};
 use terrace::{Body, Builder, Cond, Expr, Op, Place, Result, Value};
-use terrace_analysis::{Access, Coverage, Facts, Span, accesses, coverage, own_nest, updates};
+use terrace_analysis::{
+    Access, Coverage, Facts, Span, accesses, check_block_claim, coverage, own_nest, updates,
+};
 use terrace_dialects::tir::{self, AxisKind, Block, For};
 
 pub(crate) struct Stage {
@@ -27,6 +29,10 @@ impl Stage {
         }
         if !block.ordered(ir).is_empty() {
             return refuse("it has ordered axes");
+        }
+        // The claim was checked over the loops that the block had to itself then.
+        if check_block_claim(ir, block).is_err() {
+            return refuse("its instances may depend on one another");
         }
         let reduce = block.reduce(ir);
         if reduce.iter().flat_map(Expr::vars).any(|value| !ir.is_defined_inside(value, top)) {

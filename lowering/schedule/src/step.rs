@@ -155,12 +155,22 @@ fn blame(fault: Diagnostic, step: Loc) -> Diagnostic {
     fault.notes().iter().fold(moved, |moved, (loc, note)| moved.with_note(*loc, note))
 }
 
-/// Steps keep spatial axes independent, but may make that too hard to prove. The mark lets the
-/// scheduled text be read back.
-pub(crate) fn keep_block_claims(ir: &mut Body) {
-    for block in ir.all::<Block>(ir.root()) {
-        if check_block_claim(ir, block).is_err() {
-            block.set_assume_independent(ir, true);
+/// A block's claim covers its own loops, which steps may add to or make too hard to reason about.
+/// Where it can no longer be proved, its spatial axes become ordered ones, which claim nothing.
+pub(crate) fn drop_unproved_claims(ir: &mut Body) {
+    for block in ir.all::<Block>(ir.root()).into_iter().rev() {
+        if check_block_claim(ir, block).is_ok() {
+            continue;
         }
+        let (body, spatial) = (block.body(ir), block.spatial(ir));
+        for _ in &spatial {
+            let old = block.variables(ir)[0];
+            let new = ir.add_argument(body, ir.ty(old), ir.value_loc(old));
+            ir.set_value_name(new, ir.value_name(old));
+            ir.replace_uses(old, new);
+            ir.remove_argument(body, 0);
+        }
+        block.set_ordered(ir, &[block.ordered(ir), spatial].concat());
+        block.set_spatial(ir, &[]);
     }
 }

@@ -19,7 +19,10 @@ struct VectorAccess {
 
 impl Compiler<'_, '_> {
     pub(super) fn alloc(&mut self, op: tir::Alloc) -> Result<()> {
-        self.allocate(op.buffer(self.ir), Origin::Stores);
+        self.allocate(
+            op.buffer(self.ir),
+            if op.overread(self.ir) { Origin::Overread } else { Origin::Stores },
+        );
         Ok(())
     }
 

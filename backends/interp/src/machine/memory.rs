@@ -212,6 +212,9 @@ impl Memory {
         }
         let number = *number as usize;
         self.reset(number, &shape, &alloc.site.text)?;
+        if alloc.origin == Origin::Overread {
+            self.storages[number].mark_written();
+        }
         frame.words[alloc.window.end as usize] = self.storages[number].len() as u64;
         Ok(())
     }

@@ -57,12 +57,15 @@ impl Validate for BufferType {
 }
 
 /// Fresh storage, which lasts to the end of the enclosing block. An element must be written
-/// before it is read. An extent below 0 counts as 0.
-#[op("tir.alloc", allocates, format = "{stride $stride} attr-dict : type($buffer)")]
+/// before it is read, unless the storage is `overread`. An extent below 0 counts as 0.
+#[op("tir.alloc", allocates, format = "{stride $stride} {$overread} attr-dict : type($buffer)")]
 pub struct Alloc {
     /// Padding that is yet to be added to its shape.
     #[attr]
     stride: Option<StrideRule>,
+    /// Allows reads of elements that were never written, and claims that no result depends on them.
+    #[attr(flag)]
+    overread: bool,
     #[result(is = BUFFER)]
     buffer: Value,
 }

@@ -44,6 +44,7 @@ pub(super) fn inline(step: &mut Step<'_>, producer: tir::Block) -> Result<()> {
     let (ir, name) = (&*step.ir, step.show(producer));
     let (mut reads, mut last) = (Vec::new(), top);
     for output in &outputs {
+        crate::storage::check_exact(step, output.buffer)?;
         if ir.defining_block(output.buffer) != ir.block_of(top)
             && ir.ancestors(top).any(|op| ir.is::<tir::For>(op))
         {

@@ -56,6 +56,7 @@ pub(super) fn reverse_inline(step: &mut Step<'_>, consumer: tir::Block) -> Resul
         ));
     }
     let alloc = temporary(step, buffer)?;
+    crate::storage::check_exact(step, buffer)?;
     let users = ir.users(buffer).into_iter().filter(|&user| user != store.op());
     let as_load = |user: Op| {
         let message = || {

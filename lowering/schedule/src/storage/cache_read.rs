@@ -92,6 +92,7 @@ impl Primitive for CacheRead {
             copy,
             Shaped::of(ir.ty(buffer)).expect("a buffer").bounds(&point).into_iter().chain(wanted),
         );
+        super::overread::permit(step, copy)?;
         Ok(vec![copy.op()])
     }
 }

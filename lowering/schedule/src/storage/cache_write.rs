@@ -4,8 +4,8 @@ use super::{Site, copy_element};
 use crate::nest::{related_accesses, restrict, unused_block_name};
 use crate::reductions::split_off_init;
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
-use terrace::{Body, Builder, Expr, Op, Place, Result, Value, interface, op};
-use terrace_analysis::{accesses, resolve};
+use terrace::{Body, Builder, Cond, Expr, Op, Place, Result, Value, interface, op};
+use terrace_analysis::{Facts, accesses, resolve};
 use terrace_dialects::Shaped;
 use terrace_dialects::sched::{block, r#loop};
 use terrace_dialects::tir::{self, AxisKind, BufferType, For, Scope, Store};
@@ -43,14 +43,20 @@ impl Primitive for CacheWrite {
         let (loops, stores) = (spatial_loops(step, writer, &site)?, own_stores(step, writer, &site)?);
         let ir = &mut *step.ir;
         let accessed = accesses(ir, writer.op());
+        let is_sure = runs_at_each_point(ir, writer, &site, &loops);
         let is_defined = |store: &Store| {
             let own = || accessed.iter().filter(|access| access.buffer == Some(store.buffer(ir)));
             let is_started =
                 own().any(|access| access.writes && ir.parent(access.op) == writer.init(ir).map(Op::from));
             let reads_first = own().any(|access| !access.writes && (access.is_in_init(ir) || !is_started));
-            !reads_first && (is_started || loops.len() == site.loops.len())
+            !reads_first && (is_started || is_sure)
         };
         let needs_fetch = !stores.iter().all(is_defined);
+        let is_continued = |store: &Store| {
+            accessed.iter().any(|access| !access.writes && access.buffer == Some(store.buffer(ir)))
+        };
+        let fetches_only_what_is_read =
+            stores.iter().all(is_continued) && (is_sure || !writer.reduce(ir).is_empty());
 
         let mut pairs = Vec::new();
         for store in stores {
@@ -65,8 +71,14 @@ impl Primitive for CacheWrite {
             pairs.push((buffer, cache, indices));
         }
         if needs_fetch {
-            build_copy(ir, writer, &site, &loops, Place::Before(site.statement), "fetch", &pairs);
+            let fetch = build_copy(ir, writer, &site, &loops, Place::Before(site.statement), "fetch", &pairs);
+            let is_temporary =
+                |(buffer, ..): &(Value, _, _)| ir.defining_op(tir::storage_of(ir, *buffer)).is_some();
+            if !fetches_only_what_is_read || pairs.iter().any(is_temporary) {
+                super::overread::permit(step, fetch)?;
+            }
         }
+        let ir = &mut *step.ir;
         let back: Vec<_> =
             pairs.into_iter().map(|(buffer, cache, indices)| (cache, buffer, indices)).collect();
         Ok(vec![
@@ -95,6 +107,24 @@ fn spatial_loops(step: &Step<'_>, writer: tir::Block, site: &Site) -> Result<Vec
         )),
         None => Ok(loops),
     }
+}
+
+/// Whether the site's other loops, which only repeat the block, are sure to reach it.
+fn runs_at_each_point(ir: &Body, writer: tir::Block, site: &Site, loops: &[For]) -> bool {
+    let others: Vec<_> = site.loops.iter().filter(|each| !loops.contains(each)).collect();
+    let at_start = |cond: &Cond| {
+        others
+            .iter()
+            .rev()
+            .fold(cond.clone(), |cond, each| cond.map(|expr| expr.with(each.variable(ir), &each.lower(ir))))
+    };
+    let (kept, dropped): (Vec<_>, Vec<_>) = writer
+        .guard(ir)
+        .into_iter()
+        .partition(|cond| cond.expr.vars().into_iter().all(|value| is_available(ir, site, loops, value)));
+    let facts = Facts::at(ir, site.statement).with(&kept);
+    let is_entered = others.iter().map(|each| Cond::gt(each.extent(ir), 0));
+    is_entered.chain(dropped).all(|cond| facts.proves(&at_start(&cond)))
 }
 
 fn is_available(ir: &Body, site: &Site, loops: &[For], value: Value) -> bool {

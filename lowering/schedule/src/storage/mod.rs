@@ -3,8 +3,11 @@
 mod cache_read;
 mod cache_write;
 mod layout;
+mod overread;
 mod pack;
 mod pad;
+
+pub(crate) use overread::check_exact;
 
 use crate::Step;
 use crate::nest::derived_name;

@@ -269,6 +269,7 @@ impl Operand {
         ir.set_value_name(read, ir.value_name(self.value));
         ir.replace_uses(self.value, read);
         sweep(ir, ir.block_of(definer).expect("in the reader's body"));
+        super::overread::permit(step, copy)?;
         Ok(copy)
     }
 }

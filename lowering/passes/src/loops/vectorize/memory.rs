@@ -31,7 +31,9 @@ impl Lanes {
         let mut ty = BufferType::of_value(builder, original);
         ty.shape.push((self.count as i64).into());
         ty.validate().map_err(|reason| error!(builder.loc, "{reason}"))?;
-        let (buffer, name) = (Alloc::emit(builder, ty.into()), builder.value_name(original));
+        let (wide, is_overread) = (Alloc::build(builder, ty.into()), alloc.overread(builder));
+        wide.set_overread(builder, is_overread);
+        let (buffer, name) = (wide.buffer(builder), builder.value_name(original));
         builder.set_value_name(buffer, name);
         self.varying.insert(original, Varying::Private(buffer));
         Ok(())

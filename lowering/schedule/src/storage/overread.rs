@@ -1,0 +1,86 @@
+//! Copies that may read elements which nothing has written, and which nothing will use.
+
+use crate::Step;
+use terrace::{Body, Op, Result, Value};
+use terrace_analysis::{Access, Facts, accesses, coverage};
+use terrace_dialects::func::Func;
+use terrace_dialects::tir::{self, Alloc, For, RESULT_ATTR, Store};
+
+/// Marks each temporary of which the block may read an unwritten element. A result of the function
+/// cannot be marked, so it must be complete.
+pub(super) fn permit(step: &mut Step<'_>, copy: tir::Block) -> Result<()> {
+    for read in accesses(step.ir, copy.op()).into_iter().filter(|access| !access.writes) {
+        let ir = &*step.ir;
+        let Some(storage) = read.storage(ir) else { continue };
+        if ir.users(storage).into_iter().any(|user| is_written_by(ir, &read, user).is_some()) {
+            continue;
+        }
+        if let Some(alloc) = ir.defined_by::<Alloc>(storage) {
+            alloc.set_overread(step.ir, true);
+        } else if is_result(ir, storage) && !is_complete_before(ir, storage, copy.op()) {
+            let message =
+                format!("a copy may read elements of {} that are not written yet", ir.show(&storage));
+            return Err(step.refuse(message, copy));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a temporary whose readers may go beyond the points of its writer.
+pub(crate) fn check_exact(step: &Step<'_>, buffer: Value) -> Result<()> {
+    match step.ir.defined_by::<Alloc>(buffer).filter(|alloc| alloc.overread(step.ir)) {
+        Some(alloc) => {
+            Err(step
+                .refuse(format!("a copy may read more of {} than is written", step.ir.show(&buffer)), alloc))
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_result(ir: &Body, buffer: Value) -> bool {
+    Func::of(ir).is_some_and(|function| {
+        let position = function.parameters(ir).iter().position(|&parameter| parameter == buffer);
+        position.is_some_and(|position| function.parameter_attrs(ir, position).get(RESULT_ATTR).is_some())
+    })
+}
+
+fn is_complete_before(ir: &Body, buffer: Value, op: Op) -> bool {
+    let writes = |user: &Op| accesses(ir, *user).iter().any(|access| access.writes);
+    ir.users(buffer).into_iter().filter(writes).all(|writer| {
+        earlier_statement(ir, writer, op)
+            .is_some_and(|top| ir.ancestors(top).all(|outer| !ir.is::<For>(outer)))
+    })
+}
+
+/// The statement that holds `op`, if it comes before one in the same block that holds `later`.
+fn earlier_statement(ir: &Body, op: Op, later: Op) -> Option<Op> {
+    let beside = |op: Op| Some((op, ir.ancestor_in(ir.block_of(op)?, later)?));
+    let (own, other) = std::iter::once(op).chain(ir.ancestors(op)).find_map(beside)?;
+    ir.is_before(own, other).then_some(own)
+}
+
+/// Succeeds if the op is a block's store at its own point, and has run for the element that is read.
+fn is_written_by(ir: &Body, read: &Access, op: Op) -> Option<()> {
+    let store = ir.cast::<Store>(op).filter(|store| Some(store.buffer(ir)) == read.buffer)?;
+    let (block, top) = (ir.enclosing::<tir::Block>(op)?, earlier_statement(ir, op, read.op)?);
+    let is_start = ir.parent(op) == block.init(ir).map(Op::from);
+    (is_start || (ir.parent(op) == Some(block.op()) && block.reduce(ir).is_empty())).then_some(())?;
+    let around = ir.ancestors(block.op()).take_while(|&outer| ir.contains(top, outer));
+    let mut loops: Vec<For> = around.map(|outer| ir.cast(outer)).collect::<Option<_>>()?;
+    loops.reverse();
+
+    let (variables, mut points) = (block.variables(ir), coverage(ir, block, &loops)?);
+    let mut point: Vec<_> = points.ranges.iter().map(|(first, _)| first.clone()).collect();
+    let mut unused = variables.to_vec();
+    for (written, index) in store.indices(ir).iter().zip(read.indices.as_ref()?) {
+        let variable = unused.remove(unused.iter().position(|&variable| written.as_var() == Some(variable))?);
+        point[variables.iter().position(|&other| other == variable)?] = index.clone();
+    }
+    if is_start {
+        // An init runs even if a reduce axis has no values.
+        let reduced = block.spatial(ir).len()..block.spatial(ir).len() + block.reduce(ir).len();
+        points.ranges[reduced].iter_mut().for_each(|(_, count)| *count = 1.into());
+    }
+    let facts = Facts::at(ir, read.op).with(&read.guard);
+    points.contains(variables, &point).iter().all(|cond| facts.proves(cond)).then_some(())
+}
