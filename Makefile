@@ -27,7 +27,7 @@ test-full: setup
 
 # One lit test or folder: make lit T=lit-tests/parser/recovery.mlir
 lit: setup
-	cargo build --workspace
+	cargo build --workspace --bins --examples
 	$(LLVM_SYS_221_PREFIX)/bin/lit --verbose $(T)
 
 lint: setup

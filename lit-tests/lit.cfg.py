@@ -36,6 +36,7 @@ config.test_source_root = str(root / "lit-tests")
 config.test_exec_root = str(target / "lit")
 
 config.substitutions.append(("%examples", str(root / "examples")))
+config.substitutions.append(("%faulty-opt", str(target / "debug" / "examples" / "faulty-opt")))
 config.substitutions.append(("%python", str(root / ".venv" / "bin" / "python")))
 config.substitutions.append(("%round-trip", str(root / "lit-tests" / "round-trip.sh")))
 config.substitutions.append(("%every-target", str(root / "lit-tests" / "every-target.sh")))

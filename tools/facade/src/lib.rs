@@ -59,7 +59,9 @@ pub use terrace_target::Target;
 
 /// The built-in dialects.
 pub mod dialects {
-    pub use terrace_dialects::{Combiner, Element, Shaped, arith, builtin, constraints, func, math, te, tir};
+    pub use terrace_dialects::{
+        Combiner, Element, Shaped, arith, builtin, constraints, func, math, sched, te, tir,
+    };
 }
 
 /// Patterns, passes, pipelines and dialect conversion.
@@ -71,9 +73,11 @@ pub mod rewrite {
     };
 }
 
-/// Scheduling a function in `tir` from Rust, and declaring intrinsics for `sched.tensorize`.
+/// Scheduling a function in `tir` from Rust, and declaring primitives, and intrinsics for `sched.tensorize`.
 pub mod schedule {
-    pub use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Operand, Schedule, Tail, intrinsic};
+    pub use terrace_schedule::{
+        BlockHandle, BufferName, LoopHandle, Operand, Primitive, Schedule, Step, Tail, intrinsic,
+    };
 }
 
 /// The passes that work at every level. [`rewrite::Pipeline::parse`] finds the others by name.

@@ -6,12 +6,14 @@ mod input;
 mod opt;
 mod output;
 mod report;
+mod seeded;
 
 pub use failure::{Failure, run_command};
 pub use input::{load, parse_checked, read_source};
 pub use opt::opt_main;
 pub use output::{replace_file, write_output};
 pub use report::report;
+pub use seeded::{Random, parse_dimension};
 
 // Naming a crate links it, which registers its ops and passes.
 use {terrace_dialects as _, terrace_passes as _};

@@ -27,7 +27,8 @@ impl Step {
         self.pass
     }
 
-    pub(super) fn option(&self, name: &str) -> Option<&str> {
+    /// The value of one of its pass's options, as text.
+    pub fn option(&self, name: &str) -> Option<&str> {
         let given = self.options.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_str());
         given.or_else(|| Some(self.pass.options.iter().find(|option| option.name == name)?.default))
     }

@@ -1,10 +1,10 @@
 //! The command line of an opt tool.
 
-use crate::Failure;
+use crate::{Failure, Random, parse_dimension};
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use terrace_ir::{PrintOptions, Result};
+use terrace_ir::{Name, PrintOptions, Result};
 use terrace_passes::pipeline;
 use terrace_rewrite::{Pass, Pipeline, Step};
 use terrace_rules::{Choice, schedule_pipeline};
@@ -45,6 +45,22 @@ pub(super) struct Flags {
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub verify_each: bool,
+
+    /// Interpret each function after every pass and schedule step, and name the first that changes a result
+    #[arg(long)]
+    pub check_each: bool,
+
+    /// The value of an extent, for --check-each [default: a small prime]
+    #[arg(long, value_name = "NAME=N", value_parser = parse_dimension, value_delimiter = ',', requires = "check_each")]
+    pub dim: Vec<(Name, i64)>,
+
+    /// The seed of the inputs of --check-each
+    #[arg(long, value_name = "N", default_value = "0", requires = "check_each")]
+    pub seed: u64,
+
+    /// What the floats among those inputs are like
+    #[arg(long, value_name = "KIND", default_value = "uniform", requires = "check_each")]
+    pub random: Random,
 
     /// Print the passes, as a pipeline, on standard error
     #[arg(long)]
@@ -164,6 +180,7 @@ fn examples(program: &str) -> String {
   {program} in.mlir --pass-pipeline='builtin.module(inline,func.func(cse),symbol-dce)'
   {program} in.mlir --inline='max-ops=500' --mlir-print-ir-after-all
   {program} in.mlir --target llvm --lower --mlir-print-ir-after-all
+  {program} in.mlir --target llvm --lower --check-each --dim n=33
   {program} errors.mlir --split-input-file --verify-diagnostics"
     )
 }

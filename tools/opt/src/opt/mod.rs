@@ -1,16 +1,18 @@
 //! The opt tool: IR in, passes, IR out.
 
+mod check_each;
 mod expectations;
 mod flags;
 mod instruments;
 
 use crate::input::parse_part;
 use crate::{Failure, read_source, report, run_command, write_output};
+use check_each::{CheckEach, has_extent};
 use flags::Flags;
 use instruments::{IrDump, Timing};
 use std::ops::Range;
 use std::process::ExitCode;
-use terrace_ir::{Diagnostic, Loc, Severity, Source, error, print};
+use terrace_ir::{Diagnostic, Loc, Name, Severity, Source, error, print};
 use terrace_parser::ParseOptions;
 use terrace_rewrite::{PassManager, Pipeline};
 
@@ -27,7 +29,8 @@ pub fn opt_main() -> ExitCode {
         if flags.dump_pass_pipeline {
             instruments::log(&format!("{pipeline}\n"));
         }
-        let mut tool = Tool { flags: &flags, pipeline, timing: Timing::default() };
+        let mut tool =
+            Tool { flags: &flags, pipeline, timing: Timing::default(), unknown_extents: flags.dim.clone() };
         let outcome = tool.run();
         if flags.mlir_timing {
             instruments::log(&tool.timing.table());
@@ -40,6 +43,8 @@ struct Tool<'a> {
     flags: &'a Flags,
     pipeline: Pipeline,
     timing: Timing,
+    /// The values of `--dim` that no function has had a use for so far.
+    unknown_extents: Vec<(Name, i64)>,
 }
 
 impl Tool<'_> {
@@ -61,6 +66,9 @@ impl Tool<'_> {
         if reported.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
             return Err(reported.into());
         }
+        if let Some((name, _)) = self.unknown_extents.first() {
+            return Err(Failure::usage(format!("--dim names `{name}`, which is no extent of any function")));
+        }
         report(&reported);
         let output = outputs.into_iter().reduce(|all, next| all + SPLIT_MARKER + "\n" + &next);
         self.timing
@@ -76,11 +84,16 @@ impl Tool<'_> {
         let flags = self.flags;
         let options = ParseOptions { allow_unregistered: flags.allow_unregistered_dialect };
         let mut module = self.timing.measure("parse and check", || parse_part(source, part, options))?;
-        let diagnostics = PassManager::new(flags.target.as_ref())
-            .verify_each(flags.verify_each)
-            .instrument(&mut IrDump(flags))
-            .instrument(&mut self.timing)
-            .run(&self.pipeline, &mut module)?;
+        self.unknown_extents.retain(|&(name, _)| !has_extent(&module, name));
+        let (mut checker, mut dump) = (CheckEach::new(flags), IrDump(flags));
+        // The interpreter takes only verified IR.
+        let manager =
+            PassManager::new(flags.target.as_ref()).verify_each(flags.verify_each || flags.check_each);
+        let manager = if flags.check_each { manager.instrument(&mut checker) } else { manager };
+        let outcome =
+            manager.instrument(&mut dump).instrument(&mut self.timing).run(&self.pipeline, &mut module);
+        let after_remarks = |diagnostics| [checker.remarks.clone(), diagnostics].concat();
+        let diagnostics = outcome.map(after_remarks).map_err(after_remarks)?;
         let text = self.timing.measure("print", || print(&module, flags.print_options()));
         if !flags.split_input_file {
             // The process is about to end, which frees it faster.

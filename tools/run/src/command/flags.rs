@@ -1,10 +1,11 @@
 //! The command line of a run tool.
 
 use crate::Choice;
-use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use std::path::{Path, PathBuf};
 use terrace_interp::Values;
 use terrace_ir::Name;
+use terrace_opt_driver::{Random, parse_dimension};
 use terrace_target::Target;
 
 /// Compiles a program and runs it.
@@ -35,7 +36,7 @@ pub(super) struct Flags {
     pub output: Vec<PathBuf>,
 
     /// The value of an extent
-    #[arg(long, value_name = "NAME=N", value_parser = dimension, value_delimiter = ',')]
+    #[arg(long, value_name = "NAME=N", value_parser = parse_dimension, value_delimiter = ',')]
     pub dim: Vec<(Name, i64)>,
 
     /// The seed of the random inputs that are used when there is no --input
@@ -63,14 +64,6 @@ pub(super) struct Flags {
     pub bounds_checks: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Random {
-    /// From -1 to 1
-    Uniform,
-    /// Whole numbers from -3 to 3, which add exactly in any order
-    Exact,
-}
-
 impl Flags {
     /// Reads the process's arguments. `--help`, `--version` and unknown flags end the process.
     pub fn read() -> Flags {
@@ -82,20 +75,8 @@ impl Flags {
     }
 
     pub fn values(&self) -> Values {
-        match self.random {
-            Some(Random::Exact) => Values::Exact,
-            Some(Random::Uniform) | None => Values::Uniform,
-        }
+        self.random.unwrap_or_default().into()
     }
-}
-
-fn dimension(text: &str) -> Result<(Name, i64), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in n=128")?;
-    let number = value.parse().ok().filter(|number| *number >= 0);
-    Ok((
-        name.into(),
-        number.ok_or_else(|| format!("expected a whole number from 0 to 2^63 - 1, found '{value}'"))?,
-    ))
 }
 
 fn examples(program: &str) -> String {

@@ -1,0 +1,5 @@
+//! Shrinks a failing input.
+
+fn main() -> std::process::ExitCode {
+    terrace_reduce_driver::reduce_main()
+}

@@ -1,0 +1,205 @@
+//! One case: making it, and every check that it must pass.
+
+use crate::dice::Dice;
+use crate::moves::play;
+use crate::program::{ENTRY, Program, generate};
+use crate::tally::{self, Tally};
+use itertools::Itertools;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use terrace_dialects::tir::For;
+use terrace_ir::{Body, Diagnostic, Loc, PrintOptions, Source, error, print};
+use terrace_passes::pipeline;
+use terrace_rewrite::{PassManager, Pipeline};
+use terrace_rules::{schedule_pipeline, schedules};
+use terrace_run_driver::{
+    Agreement, Arguments, Choice, Coverage, Executable, Interpreter, Options, Reference, Signature, Values,
+    compile, parse_checked,
+};
+use terrace_schedule::Schedule;
+use terrace_target::{Kind, Target};
+
+const SCHEDULE: &str = "random";
+
+type Outcome<T> = Result<T, Vec<Diagnostic>>;
+
+/// What is told to whoever watches a case, ahead of anything that may crash.
+pub enum Progress<'a> {
+    /// What is about to be done.
+    Stage(&'a str),
+    /// The program with its schedule so far, and the flags that give `terrace-run` its inputs.
+    Text(&'a str, &'a str),
+}
+
+pub struct Case<'a> {
+    pub target: &'a Target,
+    pub dice: Dice,
+    pub tally: &'a mut Tally,
+    pub watcher: &'a mut dyn FnMut(Progress<'_>),
+}
+
+/// The inputs of a case, and what they must give.
+struct Oracle {
+    arguments: Arguments,
+    reference: Reference,
+}
+
+impl Oracle {
+    fn judge(&self, executable: &dyn Executable) -> terrace_ir::Result<Agreement> {
+        let mut arguments = self.arguments.try_clone()?;
+        executable.run(&mut arguments)?;
+        self.reference.compare(&arguments)
+    }
+
+    fn interpret(&self, module: &Body) -> Outcome<Agreement> {
+        Interpreter::new(module, ENTRY.into()).and_then(|code| self.judge(&code)).map_err(|fault| vec![fault])
+    }
+}
+
+fn parse(text: &str) -> Outcome<Body> {
+    parse_checked(Source::new("case", text), Default::default())
+}
+
+fn function(module: &mut Body) -> &mut Body {
+    module.nested_bodies_mut().next().expect("the function comes first").1
+}
+
+fn text_of(body: &Body) -> String {
+    print(body, PrintOptions::default())
+}
+
+/// The text of a function without the names of its values, which a schedule's text may change.
+fn structure(module: &mut Body) -> String {
+    let mut ir = function(module).clone();
+    for op in ir.walk(ir.root()) {
+        let arguments = ir.blocks_of(op).flat_map(|block| ir.arguments(block));
+        for value in arguments.chain(ir.results(op)).copied().collect_vec() {
+            ir.set_value_name(value, None);
+        }
+    }
+    text_of(&ir)
+}
+
+impl Case<'_> {
+    fn stage(&mut self, what: &str) {
+        (self.watcher)(Progress::Stage(what));
+    }
+
+    fn passes(&self, pipeline: &Pipeline, module: &Body) -> Outcome<Body> {
+        let mut module = module.clone();
+        PassManager::new(Some(self.target)).run(pipeline, &mut module).map(|_| module)
+    }
+
+    pub fn run(&mut self) -> Outcome<()> {
+        self.stage("reading the program");
+        let (program, module, seed, flags) = self.program()?;
+
+        self.stage("interpreting the program");
+        let oracle = Signature::of(&module, ENTRY.into()).and_then(|signature| {
+            let extents = program.extents.iter().copied().collect();
+            let arguments = signature.random_arguments(&module, &extents, seed, Values::Exact)?;
+            Ok(Oracle {
+                reference: Reference::new(&module, ENTRY.into(), &arguments, Coverage::All)?,
+                arguments,
+            })
+        });
+        let oracle = oracle.map_err(|fault| vec![fault])?;
+
+        self.stage("scheduling");
+        let mut scheduled = self.passes(&pipeline::to_blocks(), &module)?;
+        let (sequence, played) = self.schedule(&mut scheduled, &program, &flags)?;
+
+        self.stage("replaying the schedule from its text");
+        let both = parse(&format!("{}\n{sequence}", program.text))?;
+        let mut replayed = self.passes(&schedule_pipeline(Choice::Default), &both)?;
+        if played && structure(&mut replayed) != structure(&mut scheduled) {
+            return Err(vec![error!(
+                Loc::UNKNOWN,
+                "the text of the schedule gives other IR than its steps did"
+            )]);
+        }
+
+        self.stage("interpreting the scheduled program");
+        let mut agreement = oracle.interpret(&replayed)?;
+
+        self.stage("reading the scheduled program back");
+        let printed = text_of(&replayed);
+        if text_of(&parse(&printed)?) != printed {
+            return Err(vec![error!(
+                Loc::UNKNOWN,
+                "the scheduled program prints differently once it is read back"
+            )]);
+        }
+
+        // No CPU can run a loop that is bound to a GPU's threads.
+        let ir = function(&mut replayed);
+        if !ir.all::<For>(ir.root()).iter().any(|each| each.kind(ir).is_bound()) {
+            agreement = self.run_on_target(&replayed, &oracle)?;
+        }
+        let Agreement { exact, bounded, unbounded, .. } = agreement;
+        for (key, count) in [(tally::EXACT, exact), (tally::BOUNDED, bounded), (tally::UNBOUNDED, unbounded)]
+        {
+            self.tally.add(key, count as u64);
+        }
+        Ok(())
+    }
+
+    /// A program that is accepted, with the seed of its inputs and the flags that give them.
+    fn program(&mut self) -> Outcome<(Program, Body, u64, String)> {
+        let (seed, start) = (self.dice.below(1000) as u64, self.dice.clone());
+        let mut attempt = |may_speculate: bool| {
+            self.dice = start.clone();
+            let program = generate(&mut self.dice, may_speculate);
+            let extents =
+                program.extents.iter().map(|(name, value)| format!(" --dim {name}={value}")).join("");
+            let flags = format!("--seed {seed} --random exact{extents}");
+            (self.watcher)(Progress::Text(&program.text, &flags));
+            (parse(&program.text), program, flags)
+        };
+        let (module, program, flags) = match attempt(true) {
+            (Err(_), Program { is_speculative: true, .. }, _) => attempt(false),
+            first => first,
+        };
+        Ok((program, module?, seed, flags))
+    }
+
+    /// The text of a schedule, and whether it has been applied to the module.
+    fn schedule(&mut self, module: &mut Body, program: &Program, flags: &str) -> Outcome<(String, bool)> {
+        let mut announce = |sequence: &Body| {
+            let text = text_of(sequence);
+            (self.watcher)(Progress::Text(&format!("{}\n{text}", program.text), flags));
+            text
+        };
+        if self.dice.percent(15) {
+            self.tally.add(tally::AUTOMATIC, 1);
+            let automatic =
+                schedules(module, Some(self.target), Choice::Auto).map_err(|fault| vec![fault])?;
+            return Ok((announce(&automatic[0].1), false));
+        }
+        let mut schedule = Schedule::new(function(module), SCHEDULE.into(), None);
+        // The step that panics is the last of the text, and belongs in the reproducer.
+        let steps = AssertUnwindSafe(|| play(&mut schedule, &mut self.dice, self.tally, program));
+        let outcome = catch_unwind(steps);
+        let text = announce(schedule.text());
+        outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|fault| vec![fault])?;
+        schedule.finish();
+        Ok((text, true))
+    }
+
+    fn run_on_target(&mut self, scheduled: &Body, oracle: &Oracle) -> Outcome<Agreement> {
+        // The interpreter sees stray accesses that compiled code may get away with.
+        self.stage("lowering");
+        let interp: Target = "interp".parse().expect("every build has the interpreter");
+        let lowered = self.passes(&pipeline::lower(&interp), scheduled)?;
+        self.stage("interpreting the lowered program");
+        let mut agreement = oracle.interpret(&lowered)?;
+        if self.target.kind() != Kind::Interp {
+            self.stage("compiling");
+            let options = Options { schedule: Choice::None, ..Options::new(self.target.clone()) };
+            let compiled = compile(scheduled, ENTRY.into(), &options)?;
+            self.stage("running the compiled program");
+            agreement = oracle.judge(&*compiled.executable).map_err(|fault| vec![fault])?;
+        }
+        self.tally.add(tally::ON_TARGET, 1);
+        Ok(agreement)
+    }
+}

@@ -1,0 +1,59 @@
+//! Counting what the cases did, so that a run which refuses everything cannot pass for a good one.
+
+use itertools::Itertools;
+use std::collections::BTreeMap;
+use terrace_dialects::sched::Sequence;
+use terrace_ir::{OpName, TypedOp};
+
+/// Counts, by what is counted.
+#[derive(Default)]
+pub struct Tally(pub BTreeMap<String, u64>);
+
+pub const AUTOMATIC: &str = "automatic";
+pub const ON_TARGET: &str = "on target";
+pub const EXACT: &str = "exact";
+pub const BOUNDED: &str = "bounded";
+pub const UNBOUNDED: &str = "unbounded";
+
+/// Every primitive that is linked in, whether or not a move takes it.
+fn primitives() -> Vec<String> {
+    let names = OpName::all().into_iter().filter(|&name| name != Sequence::op_name());
+    names.filter_map(|name| Some(name.to_string().strip_prefix("sched.")?.to_owned())).sorted().collect()
+}
+
+fn step_key(primitive: &str, is_applied: bool) -> String {
+    format!("{primitive} {}", if is_applied { "applied" } else { "refused" })
+}
+
+impl Tally {
+    pub fn add(&mut self, key: &str, count: u64) {
+        *self.0.entry(key.into()).or_default() += count;
+    }
+
+    pub fn get(&self, key: &str) -> u64 {
+        self.0.get(key).copied().unwrap_or(0)
+    }
+
+    pub fn count_step(&mut self, primitive: &str, is_applied: bool) {
+        self.add(&step_key(primitive, is_applied), 1);
+    }
+
+    /// The primitives that were applied fewer than `least` times.
+    pub fn rarely_applied(&self, least: u64) -> Vec<String> {
+        primitives().into_iter().filter(|name| self.get(&step_key(name, true)) < least).collect()
+    }
+
+    pub fn table(&self) -> String {
+        let row = |name: &String| {
+            let [applied, refused] = [true, false].map(|is_applied| self.get(&step_key(name, is_applied)));
+            format!("{name:24}{applied:9}{refused:9}\n")
+        };
+        format!(
+            "{:24}{:>9}{:>9}\n{}",
+            "primitive",
+            "applied",
+            "refused",
+            primitives().iter().map(row).join("")
+        )
+    }
+}

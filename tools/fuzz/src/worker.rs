@@ -1,0 +1,131 @@
+//! Cases run in a process of their own, so that a crash or a hang loses nothing. The worker reads
+//! a case's number from a line, and answers with lines of JSON.
+
+use crate::case::{Case, Progress};
+use crate::dice::Dice;
+use crate::tally::Tally;
+use itertools::Itertools;
+use serde_json::{Value, json};
+use std::io::{self, BufRead, BufReader, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+use terrace_target::Target;
+
+/// A worker is replaced after this many cases, since interned names and types are never freed.
+const CASES_PER_WORKER: usize = 2000;
+
+fn send(message: Value) {
+    if writeln!(io::stdout(), "{message}").is_err() {
+        std::process::exit(1);
+    }
+}
+
+/// The worker's side: runs cases until its input ends.
+pub fn serve(seed: u64, target: &Target) {
+    panic::set_hook(Box::new(|panic| send(json!({"fault": panic.to_string().replace('\n', " ")}))));
+    for number in io::stdin().lines().map_while(|line| line.ok()?.parse().ok()) {
+        let mut tally = Tally::default();
+        let watcher = &mut |progress: Progress<'_>| match progress {
+            Progress::Stage(stage) => send(json!({"stage": stage})),
+            Progress::Text(text, flags) => send(json!({"text": text, "flags": flags})),
+        };
+        let mut case = Case { target, dice: Dice::new(seed, number), tally: &mut tally, watcher };
+        if let Ok(Err(faults)) = panic::catch_unwind(AssertUnwindSafe(|| case.run())) {
+            send(json!({"fault": faults.iter().take(3).map(|fault| fault.message()).join("; ")}));
+        }
+        send(json!({"tally": tally.0}));
+    }
+}
+
+/// What became of a case.
+#[derive(Default)]
+pub struct Report {
+    /// The last thing that it began.
+    pub stage: String,
+    /// The program and its schedule.
+    pub text: String,
+    /// The flags that give `terrace-run` the same inputs.
+    pub flags: String,
+    pub fault: Option<String>,
+    pub tally: Tally,
+}
+
+pub struct Worker {
+    process: Child,
+    lines: Receiver<String>,
+    cases_left: usize,
+}
+
+impl Worker {
+    pub fn start(seed: u64, target: &Target) -> io::Result<Worker> {
+        let mut process = Command::new(std::env::current_exe()?)
+            .args(["--worker", "--seed", &seed.to_string(), "--target", &target.to_string()])
+            // Cases are small: more threads would only wait for one another.
+            .env("RAYON_NUM_THREADS", "1")
+            .envs([("OMP_NUM_THREADS", "3"), ("OMP_WAIT_POLICY", "passive")].into_iter().filter(is_unset))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (output, (sender, lines)) =
+            (BufReader::new(process.stdout.take().expect("it is piped")), channel());
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Ok(Worker { process, lines, cases_left: CASES_PER_WORKER })
+    }
+
+    /// Whether it may take another case. After a fault its memory cannot be trusted.
+    pub fn is_fit(&self) -> bool {
+        self.cases_left > 0
+    }
+
+    pub fn run(&mut self, number: u64, limit: Duration) -> io::Result<Report> {
+        writeln!(self.process.stdin.as_mut().expect("it is piped"), "{number}")?;
+        let (mut report, started) =
+            (Report { stage: "starting".into(), ..Report::default() }, Instant::now());
+        let ending = loop {
+            match self.lines.recv_timeout(limit.saturating_sub(started.elapsed())) {
+                Ok(line) if report.absorb(&serde_json::from_str(&line).unwrap_or_default()) => break None,
+                Ok(_) => {}
+                Err(RecvTimeoutError::Timeout) => break Some(format!("no answer within {limit:?}")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Some(format!("crashed with {}", self.process.wait()?));
+                }
+            }
+        };
+        report.fault = report.fault.or(ending);
+        self.cases_left = if report.fault.is_some() { 0 } else { self.cases_left - 1 };
+        Ok(report)
+    }
+}
+
+fn is_unset((name, _): &(&str, &str)) -> bool {
+    std::env::var_os(name).is_none()
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Either fails only if it has ended already.
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+impl Report {
+    /// Takes in a message, and returns whether it is the case's last.
+    fn absorb(&mut self, message: &Value) -> bool {
+        for (key, field) in [("stage", &mut self.stage), ("text", &mut self.text), ("flags", &mut self.flags)]
+        {
+            message[key].as_str().into_iter().for_each(|text| *field = text.into());
+        }
+        self.fault = self.fault.take().or(message["fault"].as_str().map(String::from));
+        let counts = message["tally"].as_object();
+        counts
+            .into_iter()
+            .flatten()
+            .for_each(|(key, count)| self.tally.add(key, count.as_u64().unwrap_or(0)));
+        counts.is_some()
+    }
+}
