@@ -95,7 +95,9 @@ impl Pool {
     fn build(self, ir: &mut Body) {
         let ops = self.members.iter().map(|alloc| alloc.op());
         let earliest = ops.reduce(|a, b| if ir.is_before(a, b) { a } else { b }).expect("it has members");
-        let pool = Alloc::emit(&mut Builder::before(ir, earliest), self.ty.into());
+        let whole = Alloc::build(&mut Builder::before(ir, earliest), self.ty.into());
+        whole.set_overread(ir, self.members.iter().any(|alloc| alloc.overread(ir)));
+        let pool = whole.buffer(ir);
         ir.set_value_name(pool, Name::from("pool"));
         for alloc in self.members {
             let ty = ir.ty(alloc.buffer(ir));

@@ -1,6 +1,6 @@
 //! `sched.cache_write`.
 
-use super::{Site, copy_element};
+use super::{Site, copy_element, overread};
 use crate::nest::{related_accesses, restrict, unused_block_name};
 use crate::reductions::split_off_init;
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
@@ -40,9 +40,13 @@ impl Primitive for CacheWrite {
         {
             split_off_init(step, writer, None)?;
         }
-        let (loops, stores) = (spatial_loops(step, writer, &site)?, own_stores(step, writer, &site)?);
+        let (mut loops, stores) = (spatial_loops(step, writer, &site)?, own_stores(step, writer, &site)?);
         let ir = &mut *step.ir;
         let accessed = accesses(ir, writer.op());
+        // Copying under all the loops that repeat the block touches just the elements that it does.
+        if writer.reduce(ir).is_empty() && !runs_at_each_point(ir, writer, &site, &loops) {
+            loops.clone_from(&site.loops);
+        }
         let is_sure = runs_at_each_point(ir, writer, &site, &loops);
         let is_defined = |store: &Store| {
             let own = || accessed.iter().filter(|access| access.buffer == Some(store.buffer(ir)));
@@ -70,20 +74,19 @@ impl Primitive for CacheWrite {
             ir.replace_uses_within(writer.op(), buffer, cache);
             pairs.push((buffer, cache, indices));
         }
-        if needs_fetch {
-            let fetch = build_copy(ir, writer, &site, &loops, Place::Before(site.statement), "fetch", &pairs);
-            let is_temporary =
-                |(buffer, ..): &(Value, _, _)| ir.defining_op(tir::storage_of(ir, *buffer)).is_some();
-            if !fetches_only_what_is_read || pairs.iter().any(is_temporary) {
-                super::overread::permit(step, fetch)?;
-            }
-        }
-        let ir = &mut *step.ir;
+        let fetch = needs_fetch
+            .then(|| build_copy(ir, writer, &site, &loops, Place::Before(site.statement), "fetch", &pairs));
         let back: Vec<_> =
             pairs.into_iter().map(|(buffer, cache, indices)| (cache, buffer, indices)).collect();
-        Ok(vec![
-            build_copy(ir, writer, &site, &loops, Place::After(site.statement), scope.as_str(), &back).op(),
-        ])
+        let write_back =
+            build_copy(ir, writer, &site, &loops, Place::After(site.statement), scope.as_str(), &back);
+        if let Some(fetch) = fetch {
+            overread::mark_temporaries(step.ir, fetch);
+            if !fetches_only_what_is_read {
+                overread::check_results(step, fetch)?;
+            }
+        }
+        Ok(vec![write_back.op()])
     }
 }
 

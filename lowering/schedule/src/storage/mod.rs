@@ -143,7 +143,12 @@ impl Site {
     }
 
     /// Makes a temporary ahead of the statement, named after another buffer.
-    fn allocate(&self, ir: &mut Body, ty: BufferType, after: Value, suffix: &str) -> Value {
+    fn allocate(&self, ir: &mut Body, mut ty: BufferType, after: Value, suffix: &str) -> Value {
+        // A loop that never runs may have a negative extent, which no type may.
+        ty.shape
+            .iter_mut()
+            .filter(|size| size.as_constant().is_some())
+            .for_each(|size| *size = size.maximum(0));
         let name = derived_name(ir, after, "buffer", &format!("_{suffix}"));
         let builder = &mut Builder::before(ir, self.statement);
         let buffer = Alloc::emit(builder, ty.into());

@@ -6,24 +6,38 @@ use terrace_analysis::{Access, Facts, accesses, coverage};
 use terrace_dialects::func::Func;
 use terrace_dialects::tir::{self, Alloc, For, RESULT_ATTR, Store};
 
-/// Marks each temporary of which the block may read an unwritten element. A result of the function
-/// cannot be marked, so it must be complete.
+/// Makes a new block's reads legal, or refuses it.
 pub(super) fn permit(step: &mut Step<'_>, copy: tir::Block) -> Result<()> {
-    for read in accesses(step.ir, copy.op()).into_iter().filter(|access| !access.writes) {
-        let ir = &*step.ir;
-        let Some(storage) = read.storage(ir) else { continue };
-        if ir.users(storage).into_iter().any(|user| is_written_by(ir, &read, user).is_some()) {
-            continue;
-        }
-        if let Some(alloc) = ir.defined_by::<Alloc>(storage) {
-            alloc.set_overread(step.ir, true);
-        } else if is_result(ir, storage) && !is_complete_before(ir, storage, copy.op()) {
-            let message =
-                format!("a copy may read elements of {} that are not written yet", ir.show(&storage));
-            return Err(step.refuse(message, copy));
-        }
+    mark_temporaries(step.ir, copy);
+    check_results(step, copy)
+}
+
+/// The storages of which the block reads an element that is not sure to have been written.
+fn doubtful(ir: &Body, copy: tir::Block, is_wanted: impl Fn(Value) -> bool) -> Vec<Value> {
+    let storage = |read: &Access| {
+        let storage = read.storage(ir).filter(|&storage| !read.writes && is_wanted(storage))?;
+        ir.users(storage).into_iter().all(|user| is_written_by(ir, read, user).is_none()).then_some(storage)
+    };
+    accesses(ir, copy.op()).iter().filter_map(storage).collect()
+}
+
+pub(super) fn mark_temporaries(ir: &mut Body, copy: tir::Block) {
+    for storage in doubtful(ir, copy, |storage| ir.defined_by::<Alloc>(storage).is_some()) {
+        ir.defined_by::<Alloc>(storage).expect("a temporary").set_overread(ir, true);
     }
-    Ok(())
+}
+
+/// A result of the function cannot be marked, so it must be complete.
+pub(super) fn check_results(step: &Step<'_>, copy: tir::Block) -> Result<()> {
+    let ir = &*step.ir;
+    let is_open = |storage| is_result(ir, storage) && !is_complete_before(ir, storage, copy.op());
+    match doubtful(ir, copy, is_open).first() {
+        Some(result) => Err(step.refuse(
+            format!("a copy may read elements of {} that are not written yet", ir.show(result)),
+            copy,
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Refuses a temporary whose readers may go beyond the points of its writer.

@@ -2,6 +2,7 @@
 
 use super::flags::Flags;
 use terrace_dialects::func::Func;
+use terrace_dialects::rt::Entry;
 use terrace_interp::{Arguments, Coverage, Extents, Interpreter, Port, Reference, Signature};
 use terrace_ir::{
     Body, Diagnostic, Loc, Name, PrintOptions, Result, Set, Severity, Symbol, error, print, verify,
@@ -20,6 +21,8 @@ pub(super) struct CheckEach<'a> {
     flags: &'a Flags,
     /// `None` before the first pass.
     functions: Option<Vec<Watched>>,
+    /// Whether arguments have been bound, by code that the interpreter does not run.
+    has_entry: bool,
     /// What is not being checked, and why.
     pub remarks: Vec<Diagnostic>,
 }
@@ -112,7 +115,7 @@ impl Baseline {
 
 impl<'a> CheckEach<'a> {
     pub fn new(flags: &'a Flags) -> CheckEach<'a> {
-        CheckEach { flags, functions: None, remarks: Vec::new() }
+        CheckEach { flags, functions: None, has_entry: false, remarks: Vec::new() }
     }
 
     fn start(&mut self, module: &Body) {
@@ -195,6 +198,13 @@ impl Instrument for CheckEach<'_> {
     fn after(&mut self, step: &Step, module: &Body) -> Result<()> {
         let (culprit, all) =
             (format!("the pass `{}`", step.pass().name), self.functions.get_or_insert_default());
+        if !self.has_entry && module.nested_bodies().any(|(op, _)| module.is::<Entry>(op)) {
+            self.has_entry = true;
+            let message = format!(
+                "--check-each stops at the functions: it cannot run the entry points after {culprit}"
+            );
+            self.remarks.push(Diagnostic::new(Severity::Warning, Loc::UNKNOWN, message));
+        }
         // A private function may go once nothing calls it.
         all.retain(|watched| {
             watched.is_public || functions(module).any(|(ir, f)| f.sym_name(ir) == watched.name)
