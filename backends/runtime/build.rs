@@ -1,5 +1,5 @@
 fn main() {
-    println!("cargo::rerun-if-changed=c/runtime.c");
-    cc::Build::new().file("c/runtime.c").std("c11").opt_level(2).compile("terrace_c_runtime");
+    println!("cargo::rerun-if-changed=c");
+    cc::Build::new().file("c/all.c").std("c11").opt_level(2).compile("terrace_c_runtime");
     println!("cargo::rustc-link-lib=gomp");
 }

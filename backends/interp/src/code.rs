@@ -1,9 +1,12 @@
 //! The register program that a function is compiled to. Each lane of a vector has a register of
 //! its own, so every instruction is scalar.
 
+use crate::Port;
 use crate::bounds::Rule;
+use terrace_dialects::external::Role;
+use terrace_runtime::linked;
 use std::sync::Arc;
-use terrace_ir::{Datum, Dense, FloatKind, Int, Loc, Relation, Type};
+use terrace_ir::{Datum, Dense, FloatKind, Int, Loc, Name, Relation, Type};
 
 /// A position in a frame's registers.
 pub type Reg = u32;
@@ -155,6 +158,23 @@ pub struct Call {
     pub loc: Loc,
 }
 
+pub struct Extern {
+    pub name: Name,
+    /// `None` for a packed function.
+    pub function: Option<linked::Function>,
+    pub arguments: Vec<Passed>,
+    pub returned: Option<Slot>,
+    /// The offset of every access among the arguments.
+    pub cursor: Reg,
+    pub loc: Loc,
+}
+
+/// An argument of an external function.
+pub enum Passed {
+    Scalar(Slot),
+    Buffer { role: Role, port: Box<Port>, access: Access },
+}
+
 pub struct Return {
     pub values: Vec<Slot>,
     /// The storages among the values, which outlive the call.
@@ -227,6 +247,7 @@ pub enum Instr {
     /// Steps a loop's variable, and goes back unless it has reached the end.
     Repeat { variable: Reg, end: Reg, target: Label },
     Call(Box<Call>),
+    Extern(Box<Extern>),
     Return(Box<Return>),
     /// Ends the code of an [`Origin::Demand`].
     Supply,

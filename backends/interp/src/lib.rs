@@ -13,5 +13,6 @@ mod machine;
 mod signature;
 
 pub use check::{Agreement, Coverage, Reference};
+pub use compile::check_externs;
 pub use interpreter::Interpreter;
 pub use signature::{Arguments, Extents, Port, Signature, Values};

@@ -11,8 +11,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Hidden, so that two libraries in one process each keep their own copy. */
-#define TERRACE_INTERNAL __attribute__((visibility("hidden")))
+/* Weak, so that several objects which each carry the runtime can be linked together. Each library keeps
+   its own copy of what is internal, while those linked into one program use one copy of what is shared. */
+#define TERRACE_INTERNAL __attribute__((weak, visibility("hidden")))
+#define TERRACE_SHARED __attribute__((weak))
 
 /* ---- Errors ---- */
 
@@ -24,10 +26,10 @@ typedef struct {
   char message[1024];
 } terrace_error;
 
-static _Thread_local terrace_error terrace_thread_error;
+TERRACE_SHARED _Thread_local terrace_error terrace_thread_error;
 
 /* The message of the calling thread's latest failure. */
-const char *terrace_last_error(void) { return terrace_thread_error.message; }
+TERRACE_SHARED const char *terrace_last_error(void) { return terrace_thread_error.message; }
 
 static int32_t terrace_raise(const terrace_error *error) {
   terrace_thread_error = *error;
@@ -53,7 +55,8 @@ static void terrace_spell_kind(char *text, size_t room, int64_t type_index) {
 }
 
 /* Records a failure and returns -1. `kind` names a Python exception and must be a literal. Each
-   directive takes one int64_t: %d a number, %t a DLPack element type, %k an argument's type index. */
+   directive takes one int64_t: %d a number, %t a DLPack element type, %k an argument's type index.
+   The exception is %s, which takes a string. */
 TERRACE_INTERNAL int32_t terrace_fail(const char *kind, const char *format, ...) {
   terrace_error error = {kind, {0}};
   size_t length = 0;
@@ -64,6 +67,7 @@ TERRACE_INTERNAL int32_t terrace_fail(const char *kind, const char *format, ...)
     size_t room = sizeof error.message - length;
     char directive = at[0] == '%' && at[1] ? *++at : 0;
     if (directive == 'd') snprintf(text, room, "%" PRId64, va_arg(values, int64_t));
+    else if (directive == 's') snprintf(text, room, "%s", va_arg(values, const char *));
     else if (directive == 't') terrace_spell_dtype(text, room, va_arg(values, int64_t));
     else if (directive == 'k') terrace_spell_kind(text, room, va_arg(values, int64_t));
     else *text = *at;

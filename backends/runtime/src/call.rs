@@ -102,7 +102,7 @@ impl<'code> Entry<'code> {
     }
 }
 
-fn describe(data: *mut u8, array: &Array) -> DLTensor {
+pub(crate) fn describe(data: *mut u8, array: &Array) -> DLTensor {
     DLTensor {
         data: data.cast(),
         device: DLDevice { device_type: DEVICE_CPU, device_id: 0 },

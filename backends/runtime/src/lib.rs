@@ -5,8 +5,10 @@ mod array;
 mod call;
 mod dtype;
 pub mod ffi;
+pub mod linked;
 pub mod native;
 pub mod npy;
+pub mod packed;
 
 use std::fmt;
 
@@ -26,4 +28,4 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;

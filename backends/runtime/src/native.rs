@@ -6,6 +6,17 @@ use std::ffi::{CStr, c_char, c_void};
 /// The runtime's C11 source. Link it with `-lgomp`.
 pub const SOURCE: &str = include_str!("../c/runtime.c");
 
+/// The structs of the calling convention, for C. It may be included more than once.
+pub const ABI: &str = include_str!("../c/abi.h");
+
+/// What follows [`SOURCE`] in a program that calls packed functions.
+pub const PACKED_SOURCE: &str = concat!(
+    include_str!("../c/abi.h"),
+    include_str!("../c/cblas.c"),
+    include_str!("../c/tvm_ffi.c"),
+    include_str!("../c/packed.c")
+);
+
 /// The alignment in bytes of what [`terrace_alloc`] returns.
 pub const HEAP_ALIGNMENT: u32 = 64;
 
@@ -25,14 +36,16 @@ unsafe extern "C" {
     pub fn terrace_parallel_for(begin: i64, end: i64, body: LoopBody, captures: *mut c_void) -> i32;
     fn terrace_keep_failure(kept: *mut *mut c_void, iteration: i64);
     fn terrace_raise_kept(kept: *mut c_void) -> i32;
+    fn terrace_call_packed(place: *const c_char, name: *const c_char, signature: *const c_char, ...) -> i32;
     pub safe fn terrace_last_error() -> *const c_char;
     safe fn omp_get_max_threads() -> i32;
 }
 
 /// The names and addresses that a JIT must resolve.
-pub fn symbols() -> [(&'static str, *const c_void); 6] {
+pub fn symbols() -> [(&'static str, *const c_void); 7] {
     [
         ("terrace_alloc", terrace_alloc as *const c_void),
+        ("terrace_call_packed", terrace_call_packed as *const c_void),
         ("terrace_free", terrace_free as *const c_void),
         ("terrace_fail", terrace_fail as *const c_void),
         ("terrace_keep_failure", terrace_keep_failure as *const c_void),

@@ -7,6 +7,7 @@ mod boundary;
 pub mod builtin;
 mod combiner;
 pub mod constraints;
+pub mod external;
 pub mod func;
 pub mod math;
 pub mod rt;

@@ -1,5 +1,6 @@
 //! The reads and writes that ops perform.
 
+use terrace_dialects::external::Role;
 use terrace_dialects::{Shaped, arith, te, tir};
 use terrace_ir::{Atom, Body, Cond, Expr, Op, Traits, Value, ValueDef};
 
@@ -92,6 +93,13 @@ fn own_accesses(ir: &Body, op: Op, found: &mut Vec<Access>) {
             lanes: lanes(store.value(ir)),
             ..element(store.buffer(ir), store.indices(ir), Vec::new(), true)
         });
+    } else if let Some(call) = ir.cast::<tir::Extern>(op) {
+        let buffers = call.arguments(ir).into_iter().filter(|&(_, value)| Shaped::of(ir.ty(value)).is_some());
+        for (role, buffer) in buffers {
+            found.extend((role != Role::Out).then(|| whole(Some(buffer), false)));
+            found.extend(role.is_written().then(|| whole(Some(buffer), true)));
+        }
+        found.push(whole(None, true));
     } else {
         let effects = ir.effects(op);
         let buffers = ir.operands(op).iter().filter(|&&operand| Shaped::of(ir.ty(operand)).is_some());

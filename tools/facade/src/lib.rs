@@ -8,6 +8,7 @@
 //! | write patterns, passes and lowerings | [`rewrite`] |
 //! | schedule a function, or add an intrinsic | [`schedule`] |
 //! | run a function | [`interpret`] |
+//! | give programs a function to call | [`packed`] |
 //! | get an opt tool | [`opt_main`] |
 //!
 //! ```
@@ -60,7 +61,7 @@ pub use terrace_target::Target;
 /// The built-in dialects.
 pub mod dialects {
     pub use terrace_dialects::{
-        Combiner, Element, Shaped, arith, builtin, constraints, func, math, sched, te, tir,
+        Combiner, Element, Shaped, arith, builtin, constraints, external, func, math, sched, te, tir,
     };
 }
 
@@ -78,6 +79,34 @@ pub mod schedule {
     pub use terrace_schedule::{
         BlockHandle, BufferName, LoopHandle, Operand, Primitive, Schedule, Step, Tail, intrinsic,
     };
+}
+
+/// Functions of your own, which programs call with `te.extern packed` or `tir.extern packed`.
+///
+/// ```
+/// use terrace::packed::{self, Value};
+///
+/// packed::register("demo.scale", |arguments| {
+///     let [Value::Tensor(x), Value::Float(factor), Value::Tensor(y)] = arguments else {
+///         return Err("expected a tensor, a float and a tensor".into());
+///     };
+///     for (y, x) in y.as_mut_slice::<f64>()?.iter_mut().zip(x.as_slice::<f64>()?) {
+///         *y = x * *factor;
+///     }
+///     Ok(Value::None)
+/// });
+/// let text = r#"func.func @f(%x: !te.tensor<[n], f64>) -> !te.tensor<[n], f64> {
+///   %three = arith.constant 3.0 : f64
+///   %y = te.extern packed "demo.scale"(%x, %three, out) : !te.tensor<[n], f64>
+///   return %y : !te.tensor<[n], f64>
+/// }"#;
+/// let module = terrace::parse("demo.mlir", text).unwrap();
+/// let x = terrace::Array::from_slice(&[2], &[1.0f64, 2.0]).unwrap();
+/// let y = terrace::interpret(&module, "f", vec![x]).unwrap();
+/// assert_eq!(y[0].as_slice::<f64>(), Some(&[3.0, 6.0][..]));
+/// ```
+pub mod packed {
+    pub use terrace_runtime::packed::{Tensor, Value, register};
 }
 
 /// The passes that work at every level. [`rewrite::Pipeline::parse`] finds the others by name.

@@ -72,6 +72,7 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     let mut diagnostics = schedule(&mut module, &options.target, options.schedule)?;
     if options.target.kind() != Kind::Interp {
         diagnostics.extend(lower(&mut module, options)?);
+        terrace_interp::check_externs(&module).map_err(|fault| vec![fault])?;
     }
     let executable = build(module, &signature, &options.target).map_err(|fault| vec![fault])?;
     Ok(Compiled { executable, diagnostics, time: started.elapsed() })

@@ -31,7 +31,7 @@ impl Compiler<'_, '_> {
             extents.insert(name, value);
         }
         self.check_extents(op, symbol, (callee, function), &extents);
-        self.check_overlap(op, symbol, callee);
+        self.check_overlap(op, &symbol.to_string(), &tir::written_parameters(callee, &self.unit.symbols));
         arguments.extend(operands.iter().flat_map(|&operand| self.lanes(operand)));
         let mut results = Vec::new();
         for &result in ir.results(op) {
@@ -91,9 +91,9 @@ impl Compiler<'_, '_> {
     }
 
     /// Parameters that are written overlap no other parameter.
-    fn check_overlap(&mut self, op: Op, symbol: Symbol, callee: &Body) {
+    pub(super) fn check_overlap(&mut self, op: Op, callee: &str, written: &[bool]) {
         use itertools::Itertools;
-        let (ir, written) = (self.ir, tir::written_parameters(callee, &self.unit.symbols));
+        let ir = self.ir;
         let buffers =
             ir.operands(op).iter().enumerate().filter(|(_, value)| tir::BufferType::is(ir.ty(**value)));
         for ((first, a), (second, b)) in buffers.tuple_combinations() {
@@ -108,7 +108,7 @@ impl Compiler<'_, '_> {
             let apart = self.out.jump_unless_below(zero, shared);
             let [a, b] = [a, b].map(|buffer| ir.show(buffer));
             let text = format!(
-                "expected separate buffers, as {symbol} writes one of them, found that {a} overlaps {b}"
+                "expected separate buffers, as {callee} writes one of them, found that {a} overlaps {b}"
             );
             self.out.push(Instr::Fail(Box::new(self.site(ir.loc(op), text, &[]))));
             self.out.land([apart]);

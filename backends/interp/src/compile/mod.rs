@@ -4,12 +4,14 @@ mod calls;
 mod control;
 mod doubt;
 mod emit;
+mod external;
 mod index;
 mod memory;
 mod scalar;
 mod te;
 
 pub use doubt::{has_inexact_ops, is_pure};
+pub use external::check_externs;
 
 use crate::code::{Class, Constant, Function, Instr, Mode, Program, Reg, Slot, Window};
 
@@ -160,6 +162,7 @@ impl<'u, 'm> Compiler<'u, 'm> {
         by_type! {
             te::Read => read, te::Compute => compute, te::Scan => scan, te::Constant => tensor_constant,
             te::Call => tensor_call, tir::Call => buffer_call, func::Call => plain_call, func::Return => leave,
+            te::Extern => tensor_extern, tir::Extern => buffer_extern,
             tir::For => for_loop, tir::Block => block, tir::If => branch, tir::While => while_loop,
             tir::Assert => assert, tir::Index => index_op, tir::Holds => holds,
             tir::Alloc => alloc, tir::Constant => buffer_constant, tir::View => view,

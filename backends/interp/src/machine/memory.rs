@@ -125,6 +125,16 @@ impl Storage {
         true
     }
 
+    /// As [`Storage::store`], for a value that is in no register.
+    pub fn put(&mut self, position: usize, datum: Datum, spread: &Spread) -> bool {
+        if self.origin == Origin::Given {
+            return false;
+        }
+        self.fill(position, datum);
+        self.set_spread(position, spread);
+        true
+    }
+
     #[inline]
     fn set_spread(&mut self, position: usize, spread: &Spread) {
         match (self.marks[position], spread) {

@@ -2,6 +2,7 @@
 
 mod access;
 mod claims;
+mod external;
 mod frame;
 mod memory;
 
@@ -219,6 +220,7 @@ impl<'p> Machine<'p> {
                     }
                 }
                 Instr::Call(ref call) => break Transfer::Call(call),
+                Instr::Extern(ref call) => external::Caller { frame, memory, claims }.call(call)?,
                 Instr::Return(ref values) => break Transfer::Return(values),
                 Instr::Supply => {
                     *steps += DEMAND_STEPS;

@@ -30,7 +30,7 @@ pub struct Port {
 }
 
 impl Port {
-    pub(super) fn new(label: String, loc: Loc, ty: Type, is_written: bool) -> Result<Port> {
+    pub(crate) fn new(label: String, loc: Loc, ty: Type, is_written: bool) -> Result<Port> {
         crate::compile::check_type(ty, loc)?;
         let is_scalar = Shaped::of(ty).is_none();
         let Shaped { shape, element } = Shaped::of(ty).unwrap_or(Shaped { shape: Vec::new(), element: ty });

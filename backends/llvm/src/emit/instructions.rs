@@ -135,8 +135,14 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
     }
 
     pub fn call(&self, function: FunctionValue<'ctx>, arguments: &[Llvm<'ctx>]) -> CallSiteValue<'ctx> {
+        self.call_as(function, function.get_type(), arguments)
+    }
+
+    /// Calls a function as if it had this type.
+    pub fn call_as(&self, function: FunctionValue<'ctx>, ty: FunctionType<'ctx>, arguments: &[Llvm<'ctx>]) -> CallSiteValue<'ctx> {
         let arguments: Vec<_> = arguments.iter().map(|&argument| argument.into()).collect();
-        built(self.builder.build_call(function, &arguments, ""))
+        let address = function.as_global_value().as_pointer_value();
+        built(self.builder.build_indirect_call(ty, address, &arguments, ""))
     }
 
     /// A C function, which is declared on first use with these attributes.

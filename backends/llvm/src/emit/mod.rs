@@ -7,6 +7,7 @@ mod arithmetic;
 mod calls;
 mod control;
 mod entry;
+mod external;
 mod indices;
 mod instructions;
 mod memory;
@@ -141,6 +142,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             "tir.while" => self.while_loop(self.typed(op)).map(|()| Vec::new())?,
             "tir.if" => self.branch(self.typed(op))?,
             "tir.call" | "func.call" => self.call(op)?,
+            "tir.extern" => self.call_c(self.typed(op))?,
             "rt.invoke" => self.invoke(self.typed(op)),
             _ if ir.results(op).is_empty() => self.statement(op).map(|()| Vec::new())?,
             _ => vec![self.expression(op)?],
@@ -161,6 +163,7 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             "tir.scatter" => self.scatter(self.typed(op)),
             "tir.prefetch" => self.prefetch(self.typed(op)),
             "tir.assert" => self.assert(self.typed(op)),
+            "rt.packed" => self.call_packed(self.typed(op)),
             "rt.check" => self.check(self.typed(op)),
             _ => return self.unsupported(op),
         }

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod kernels;
+mod packed;
 
+pub use packed::Packed;
 pub use arguments::{
     Argument, ArgumentField, Buffer, Count, Extent, Field, Stride, Tensor, TensorField, TensorType,
 };

@@ -1,9 +1,11 @@
 //! The `te` dialect: pure tensor expressions. A tensor is a value, defined element by element.
 
 mod compute;
+mod external;
 mod scan;
 
 pub use compute::Compute;
+pub use external::Extern;
 pub use scan::Scan;
 
 use crate::constraints::TENSOR;

@@ -2,6 +2,7 @@
 
 mod block;
 mod control;
+mod external;
 mod index;
 mod init;
 mod memory;
@@ -10,6 +11,7 @@ mod written;
 
 pub use block::{Axis, AxisKind, Block, Init};
 pub use control::{Assert, Call, For, If, LoopKind, While, Yield};
+pub use external::Extern;
 pub use index::{Holds, Index, index_value, known_index, replace_index};
 pub use init::InitPlan;
 pub use memory::{

@@ -26,6 +26,14 @@ fn is_written<'a>(function: &'a Body, buffer: Value, symbols: &Symbols<'a>) -> b
                 });
                 let Some(parameter) = parameter else { return true };
                 pending.extend(followed.insert((name, at.position)).then_some(parameter));
+            } else if let Some(call) = ir.cast::<super::Extern>(at.op) {
+                if call.roles(ir)[at.position as usize].is_written() {
+                    return true;
+                }
+            } else if let Some(call) = ir.cast::<crate::rt::Packed>(at.op) {
+                if call.writes(ir, at.position as usize) {
+                    return true;
+                }
             } else {
                 // An op that hands the buffer on, such as a select, loses track of it.
                 let escapes = ir.results(at.op).iter().any(|&result| BufferType::is(ir.ty(result)));

@@ -8,6 +8,7 @@ mod expand_arith;
 mod expand_half;
 mod expand_math;
 mod guard_undefined;
+mod lower_externs;
 
 pub use bind_arguments::BIND_ARGUMENTS;
 pub use bounds_checks::BOUNDS_CHECKS;
@@ -15,15 +16,17 @@ pub use expand_arith::EXPAND_ARITH;
 pub use expand_half::EXPAND_HALF;
 pub use expand_math::EXPAND_MATH;
 pub use guard_undefined::GUARD_UNDEFINED;
+pub use lower_externs::LOWER_EXTERNS;
 
 use terrace_rewrite::Pipeline;
 
 /// Takes loops and vectors to what a host emitter accepts. Each pass may make ops that only the
-/// later ones remove: entry points convert scalars to halves, wide conversions pass through f64,
+/// later ones remove: entry points and packed calls convert halves, wide conversions pass through f64,
 /// halves compute in f32, and rounded divisions become plain ones.
 pub fn for_host_emitter() -> Pipeline {
     Pipeline::new()
         .then(&BIND_ARGUMENTS)
+        .then(&LOWER_EXTERNS)
         .then(&EXPAND_ARITH)
         .then(&EXPAND_HALF)
         .then(&EXPAND_MATH)

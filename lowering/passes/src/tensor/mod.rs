@@ -9,7 +9,7 @@ use terrace_dialects::Shaped;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::te::{self, TensorType};
 use terrace_dialects::tir::{self, BufferType};
-use terrace_ir::{Body, Op, Result, Type, bail};
+use terrace_ir::{Body, Op, Result, Type, TypedOp, bail};
 use terrace_rewrite::{Conversion, ConversionRewriter, Legality, TypeConverter, for_each_function, pass};
 
 pass! {
@@ -38,6 +38,7 @@ pub fn te_to_tir(module: &mut Body) -> Result<()> {
         .with(lower_read)
         .with(lower_constant)
         .with(lower_call)
+        .with(lower_extern)
         .apply(module)?;
     signatures.pass_results_as_parameters(module);
     Ok(())
@@ -79,6 +80,23 @@ fn lower_constant(constant: te::Constant, rw: &mut ConversionRewriter<'_>) -> Re
     let data = constant.data(rw);
     let buffer = tir::Constant::emit(rw, data);
     rw.replace(constant, &[buffer]);
+    Ok(())
+}
+
+fn lower_extern(call: te::Extern, rw: &mut ConversionRewriter<'_>) -> Result<()> {
+    let mut state = rw.state(call.op());
+    let mut results = Vec::new();
+    state.operands.clear();
+    for (role, value) in call.arguments(rw) {
+        let passed = if role.is_written() { stage::allocate(rw, value) } else { rw.converted(value) };
+        results.extend(role.is_written().then_some(passed));
+        state.operands.push(passed);
+    }
+    state.name = tir::Extern::op_name();
+    state.results = call.returned(rw).map(|value| rw.ty(value)).into_iter().collect();
+    let lowered = rw.add(state);
+    results.extend(rw.results(lowered));
+    rw.replace(call, &results);
     Ok(())
 }
 

@@ -68,7 +68,7 @@ fn nest_axes<'a>(
     variables.iter().zip(extents).map(axis).collect()
 }
 
-fn allocate(builder: &mut Builder<'_>, tensor: Value) -> Value {
+pub(super) fn allocate(builder: &mut Builder<'_>, tensor: Value) -> Value {
     let (ty, name) = (buffer_for(builder.ty(tensor)).expect("a tensor"), builder.value_name(tensor));
     let buffer = Alloc::emit(builder, ty);
     builder.set_value_name(buffer, name);

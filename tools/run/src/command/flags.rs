@@ -47,6 +47,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "KIND", conflicts_with = "input")]
     random: Option<Random>,
 
+    /// A shared library with C functions that the program calls: its file, or the NAME of libNAME.so
+    #[arg(long, value_name = "LIB")]
+    pub link: Vec<String>,
+
     /// Compare with the interpreter on the unscheduled program
     #[arg(long)]
     pub check: bool,

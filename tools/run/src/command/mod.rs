@@ -15,7 +15,7 @@ use std::time::Duration;
 use summary::Output;
 use terrace_interp::{Agreement, Arguments, Coverage, Reference, Signature};
 use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
-use terrace_runtime::npy;
+use terrace_runtime::{linked, npy};
 
 /// The whole `main` of a run tool. It runs every op that the program links.
 pub fn run_main() -> ExitCode {
@@ -29,6 +29,10 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     check_output_files(&flags.output, &signature)?;
     let mut arguments = inputs::arguments(flags, &module, &signature)?;
 
+    for library in &flags.link {
+        // SAFETY: the user has asked for this library's code to run.
+        unsafe { linked::link(library) }.map_err(|reason| Failure::refused(reason.0))?;
+    }
     let (target, schedule) = (flags.target.clone(), flags.schedule.unwrap_or_default());
     let options = Options { target, schedule, bounds_checks: flags.bounds_checks };
     let Compiled { executable, diagnostics, time } = compile(&module, entry, &options)?;

@@ -1,0 +1,125 @@
+//! What `te.extern` and `tir.extern` share: how a function outside the program is found and called.
+
+use crate::Shaped;
+use terrace::syntax::{OpParser, Parameter, separated};
+use terrace::{Body, Loc, Name, Op, OpState, Printer, Result, Type, Value, ensure, keyword_enum};
+
+/// The most arguments that an external function may take.
+pub const MAX_ARGUMENTS: usize = 64;
+
+/// Generated code has symbols of its own that start like this.
+const RESERVED_PREFIXES: [&str; 5] = [".", "llvm.", "kernel.", "terrace_", "__tvm_ffi_"];
+
+keyword_enum! {
+    /// How an external function is found, and how its arguments travel.
+    pub enum Convention {
+        /// A symbol of a linked library. Buffers are pointers, and scalars go by value.
+        C = "c",
+        /// A name in the registry. Buffers are DLPack tensors, and the function may fail.
+        Packed = "packed",
+    }
+}
+
+keyword_enum! {
+    /// What an external function does with an argument.
+    pub enum Role {
+        /// It only reads it.
+        In = "in",
+        /// It writes every element, and reads none before that.
+        Out = "out",
+        /// It may read and write any element.
+        InOut = "inout",
+    }
+}
+
+impl Role {
+    /// Whether the function may write the argument.
+    pub fn is_written(self) -> bool {
+        self != Role::In
+    }
+}
+
+impl Convention {
+    fn verify_scalar(self, ty: Type, loc: Loc) -> Result<()> {
+        let integer = ty.int_width().filter(|_| ty.is_signless());
+        let (is_passed, expected) = match self {
+            Convention::C => (
+                matches!(integer, Some(1 | 8 | 16 | 32 | 64)) || ty == Type::f32() || ty == Type::f64(),
+                "i1, i8, i16, i32, i64, index, f32 or f64 as a scalar of a C function",
+            ),
+            Convention::Packed => (
+                matches!(integer, Some(1..=64)) || ty.float_kind().is_some(),
+                "a float or an integer of up to 64 bits as a scalar of a packed function",
+            ),
+        };
+        ensure!(is_passed, loc, "expected {expected}, found {ty}");
+        Ok(())
+    }
+
+    /// Checks a call on values of these types, which returns `returned`.
+    pub(crate) fn verify_call(self, name: Name, passed: &[Type], returned: Option<Type>, loc: Loc) -> Result<()> {
+        let is_legible = !name.is_empty() && !name.contains(char::is_control);
+        ensure!(is_legible, loc, "expected a name that is not empty and has no control character, found {name:?}");
+        if self == Convention::C {
+            let is_symbol = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.$".contains(letter));
+            ensure!(is_symbol, loc, "expected letters, digits, `_`, `.` and `$` in a C symbol, found {name:?}");
+            if let Some(prefix) = RESERVED_PREFIXES.iter().find(|&prefix| name.starts_with(prefix)) {
+                terrace::bail!(loc, "cannot call {name:?}: generated code keeps the prefix {prefix:?} for itself");
+            }
+        }
+        let count = passed.len();
+        ensure!(count <= MAX_ARGUMENTS, loc, "expected at most {MAX_ARGUMENTS} arguments, found {count}");
+        for &ty in passed {
+            match Shaped::of(ty) {
+                Some(Shaped { element, .. }) => ensure!(
+                    element.int_width().is_some() || element.float_kind().is_some(),
+                    loc,
+                    "expected integers or floats as the elements passed to {name:?}, found {element}"
+                ),
+                None => self.verify_scalar(ty, loc)?,
+            }
+        }
+        returned.map_or(Ok(()), |ty| self.verify_scalar(ty, loc))
+    }
+}
+
+/// Parses `convention "name"(argument, ...) attr-dict : types`.
+pub(crate) fn parse_call(
+    parser: &mut dyn OpParser,
+    mut state: OpState,
+    argument: fn(&mut dyn OpParser) -> Result<(Role, Option<Value>)>,
+) -> Result<OpState> {
+    let (convention, name) = (Convention::parse(parser)?, parser.string()?);
+    let arguments = terrace::syntax::delimited(parser, ["(", ")"], |parser| argument(parser))?;
+    if parser.peek() == terrace::syntax::Next::Dictionary {
+        state.attrs = state.name.parse_undeclared(parser)?;
+    }
+    if parser.eat(":") {
+        state.results.extend(separated(parser, |parser| parser.ty())?);
+    }
+    state.operands.extend(arguments.iter().filter_map(|&(_, value)| value));
+    let roles: Vec<Role> = arguments.iter().map(|&(role, _)| role).collect();
+    let attrs = state.attrs.with("convention", convention.to_attr()).with("name", name.to_attr());
+    state.attrs = attrs.with("roles", roles.to_attr());
+    Ok(state)
+}
+
+/// Prints what [`parse_call`] reads.
+pub(crate) fn print_call(
+    printer: &mut Printer<'_>,
+    op: Op,
+    (convention, name): (Convention, Name),
+    arguments: impl IntoIterator<Item = (Role, Option<Value>)>,
+) {
+    let ir: &Body = printer.ir();
+    printer.text(" ").parameter(&convention).text(" ").parameter(&name).text("(");
+    printer.list(arguments, |printer, argument| match argument {
+        (Role::In, Some(value)) => printer.value(value),
+        (role, Some(value)) => printer.parameter(&role).text(" ").value(value),
+        (role, None) => printer.parameter(&role),
+    });
+    printer.text(")").undeclared_attrs(op, " ");
+    if !ir.results(op).is_empty() {
+        printer.text(" : ").list(ir.types(ir.results(op)), |printer, ty| printer.ty(ty));
+    }
+}
