@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 llvm=${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}
-python_packages=(mypy==1.18.2 numpy==2.2.6 ruff==0.14.0)
+python_packages=(apache-tvm-ffi==0.1.14.post1 mypy==1.18.2 numpy==2.2.6 ruff==0.14.0)
 
 has() { command -v "$1" >/dev/null; }
 links() { has cc && [[ $(cc -print-file-name="$1") == /* ]]; }
@@ -21,6 +21,9 @@ need clang-22 test -x "$llvm/bin/clang"
 need libzstd-dev links libzstd.so
 need zlib1g-dev links libz.so
 need libopenblas-dev links libopenblas.so
+need gcc-aarch64-linux-gnu has aarch64-linux-gnu-gcc
+need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+need qemu-user has qemu-aarch64
 need python3-venv python3 -c 'import ensurepip'
 
 if ((${#missing[@]})); then

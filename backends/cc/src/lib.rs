@@ -19,7 +19,7 @@ const MAX_MESSAGE_LINES: usize = 40;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Output {
     Assembly,
-    /// A position-independent object.
+    /// One position-independent object, which holds all the inputs.
     Object,
     /// A shared library, linked with libm and OpenMP.
     Library,
@@ -115,7 +115,7 @@ impl Build {
     fn run(&self, output: Output) -> Result<PathBuf> {
         let (mode, name, libraries): (_, _, &[&str]) = match output {
             Output::Assembly => ("-S", "out.s", &[]),
-            Output::Object => ("-c", "out.o", &[]),
+            Output::Object => ("-r", "out.o", &["-nostdlib"]),
             Output::Library => ("-shared", "out.so", &["-lm"]),
         };
         let (path, shown) = (self.folder.path().join(name), self.compiler.join(" "));

@@ -12,5 +12,5 @@ mod term;
 mod text;
 mod types;
 
-pub use c::{Loaded, compile, source};
+pub use c::{Exported, HEADER_MARK, Loaded, compile, export, source};
 pub use terrace_cc::Output;

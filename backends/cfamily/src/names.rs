@@ -37,6 +37,11 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign co
 const SCALARS: &str = "bool char uchar short ushort int uint long ulong longlong ulonglong half float double";
 
 fn is_reserved(name: &str) -> bool {
+    // The printer's own types, and its helper functions, whose names end in a type.
+    is_taken_by_language(name) || name.rsplit('_').next().is_some_and(CType::is_code)
+}
+
+pub(crate) fn is_taken_by_language(name: &str) -> bool {
     let is_among = |words: &str, word: &str| words.split(' ').any(|listed| listed == word);
     let looks_like_macro = name.len() > 2
         && !name.bytes().any(|byte| byte.is_ascii_lowercase())
@@ -48,12 +53,10 @@ fn is_reserved(name: &str) -> bool {
         || is_among(MATH, name)
         || name.strip_suffix(['f', 'l']).is_some_and(|stem| is_among(MATH, stem))
         || is_among(SCALARS, name.trim_end_matches(|letter: char| letter.is_ascii_digit()))
-        // The printer's own types, and its helper functions, whose names end in a type.
-        || name.rsplit('_').next().is_some_and(CType::is_code)
 }
 
 /// ASCII words joined by single underscores, starting with a letter.
-fn stem_of(wish: &str) -> String {
+pub(crate) fn stem_of(wish: &str) -> String {
     let spell = |letter: char| match letter.is_ascii() {
         true => letter.to_string(),
         false => format!("u{:04x}", u32::from(letter)),

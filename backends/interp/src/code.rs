@@ -3,10 +3,10 @@
 
 use crate::Port;
 use crate::bounds::Rule;
-use terrace_dialects::external::Role;
-use terrace_runtime::linked;
 use std::sync::Arc;
+use terrace_dialects::external::Role;
 use terrace_ir::{Datum, Dense, FloatKind, Int, Loc, Name, Relation, Type};
+use terrace_runtime::linked;
 
 /// A position in a frame's registers.
 pub type Reg = u32;

@@ -77,7 +77,9 @@ impl Tensor<'_> {
     /// The same, if the call marks the tensor `out` or `inout`.
     pub fn bytes_mut(&mut self) -> Result<&mut [u8], String> {
         match &mut self.bytes {
-            Bytes::Read(_) => Err("expected a tensor marked `out` or `inout`, found one that is only read".into()),
+            Bytes::Read(_) => {
+                Err("expected a tensor marked `out` or `inout`, found one that is only read".into())
+            }
             Bytes::Written(bytes) => Ok(bytes),
         }
     }
@@ -111,21 +113,30 @@ where
 {
     let name = CString::new(name).expect("the name of a packed function has no zero byte");
     // SAFETY: the name is copied, and the context is an `F` that is never freed, as `enter` needs.
-    let status = unsafe { terrace_register_packed(name.as_ptr(), enter::<F>, Box::into_raw(Box::new(function)).cast()) };
+    let status = unsafe {
+        terrace_register_packed(name.as_ptr(), enter::<F>, Box::into_raw(Box::new(function)).cast())
+    };
     assert_eq!(status, 0, "{}", native::last_error());
 }
 
 /// # Safety
 /// `context` is an `F`, and the rest is as `terrace_invoke_packed` passes it.
-unsafe extern "C" fn enter<F>(context: *mut c_void, arguments: *const Any, count: i32, result: *mut Any) -> i32
+unsafe extern "C" fn enter<F>(
+    context: *mut c_void,
+    arguments: *const Any,
+    count: i32,
+    result: *mut Any,
+) -> i32
 where
     F: Fn(&mut [Value<'_>]) -> Result<Value<'static>, String>,
 {
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         // SAFETY: the caller vouches for the context and for `count` arguments.
-        let (function, arguments) = unsafe { (&*context.cast::<F>(), slice::from_raw_parts(arguments, count as usize)) };
+        let (function, arguments) =
+            unsafe { (&*context.cast::<F>(), slice::from_raw_parts(arguments, count as usize)) };
         // SAFETY: the runtime has checked that no tensor which is written overlaps another.
-        let mut values: Vec<Value<'_>> = arguments.iter().map(|argument| unsafe { unpack(argument) }).collect();
+        let mut values: Vec<Value<'_>> =
+            arguments.iter().map(|argument| unsafe { unpack(argument) }).collect();
         match function(&mut values)? {
             Value::None => Ok(Any::NONE),
             Value::Bool(value) => Ok(Any::new(type_index::BOOL, value.into())),
@@ -210,6 +221,8 @@ pub fn call(name: &str, arguments: &mut [Argument<'_>], wanted: i32) -> Result<u
     let (values, mut result): (Vec<Any>, _) = (arguments.iter_mut().map(pack).collect(), Any::NONE);
     let (name, count) = (c_text(name), values.len() as i32);
     // SAFETY: the values describe arrays that are borrowed, mutably where they are marked as written.
-    outcome(unsafe { terrace_invoke_packed(c"".as_ptr(), name.as_ptr(), values.as_ptr(), count, wanted, &mut result) })?;
+    outcome(unsafe {
+        terrace_invoke_packed(c"".as_ptr(), name.as_ptr(), values.as_ptr(), count, wanted, &mut result)
+    })?;
     Ok(result.payload)
 }

@@ -57,14 +57,32 @@ impl Convention {
     }
 
     /// Checks a call on values of these types, which returns `returned`.
-    pub(crate) fn verify_call(self, name: Name, passed: &[Type], returned: Option<Type>, loc: Loc) -> Result<()> {
+    pub(crate) fn verify_call(
+        self,
+        name: Name,
+        passed: &[Type],
+        returned: Option<Type>,
+        loc: Loc,
+    ) -> Result<()> {
         let is_legible = !name.is_empty() && !name.contains(char::is_control);
-        ensure!(is_legible, loc, "expected a name that is not empty and has no control character, found {name:?}");
+        ensure!(
+            is_legible,
+            loc,
+            "expected a name that is not empty and has no control character, found {name:?}"
+        );
         if self == Convention::C {
-            let is_symbol = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.$".contains(letter));
-            ensure!(is_symbol, loc, "expected letters, digits, `_`, `.` and `$` in a C symbol, found {name:?}");
+            let is_symbol =
+                name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.$".contains(letter));
+            ensure!(
+                is_symbol,
+                loc,
+                "expected letters, digits, `_`, `.` and `$` in a C symbol, found {name:?}"
+            );
             if let Some(prefix) = RESERVED_PREFIXES.iter().find(|&prefix| name.starts_with(prefix)) {
-                terrace::bail!(loc, "cannot call {name:?}: generated code keeps the prefix {prefix:?} for itself");
+                terrace::bail!(
+                    loc,
+                    "cannot call {name:?}: generated code keeps the prefix {prefix:?} for itself"
+                );
             }
         }
         let count = passed.len();

@@ -52,6 +52,27 @@ impl Target {
         Target { kind, cpu: None }
     }
 
+    /// The same target for another machine. With no CPU named, a foreign architecture gets its barest.
+    pub fn for_triple(&self, triple: &str) -> Result<Target, String> {
+        let (architectures, plain) = ([Arch::X86_64, Arch::AArch64], |triple: &str| {
+            triple.replace("-unknown-", "-").replace("-pc-", "-")
+        });
+        let Some(arch) = architectures.into_iter().find(|arch| plain(arch.triple()) == plain(triple)) else {
+            let known = architectures.map(|arch| plain(arch.triple())).join(" or ");
+            return Err(format!("unknown triple '{triple}': expected {known}"));
+        };
+        match self.cpu {
+            _ if self.cpu().arch == arch => Ok(self.clone()),
+            Some(Cpu { name, arch: other, .. }) => {
+                Err(format!("expected a CPU for {triple}, found '{name}', which is for {}", other.triple()))
+            }
+            None => {
+                let cpu = Cpu::named(if arch == Arch::X86_64 { "x86-64" } else { "aarch64" })?;
+                Ok(Target { cpu: Some(cpu), ..self.clone() })
+            }
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         self.kind
     }

@@ -1,5 +1,6 @@
 //! The benchmarks. They run from the root of the checkout, where `examples/` is.
 
+mod call;
 mod compile_time;
 mod matmul;
 mod openblas;
@@ -34,12 +35,15 @@ enum Benchmark {
     },
     /// The time to compile each example, and to apply a schedule of 100 steps
     Compile,
+    /// The cost of calling a tiny kernel in an exported library from C
+    Call,
 }
 
 fn main() -> ExitCode {
     run_command(|| match Flags::parse().benchmark {
         Benchmark::Matmul { threads: None, .. } => matmul::for_each_thread_count(),
         Benchmark::Matmul { target, threads: Some(threads) } => matmul::measure(&target, threads),
+        Benchmark::Call => call::measure(),
         Benchmark::Compile => compile_time::measure(),
     })
 }

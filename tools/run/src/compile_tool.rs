@@ -1,15 +1,16 @@
 //! The compile tool.
 
 use crate::backend::lower;
-use crate::{Choice, Failure, Options, schedule};
+use crate::{Choice, Failure, Options, export, schedule};
 use clap::{Parser, ValueEnum};
-use std::io::{IsTerminal, stdout};
+use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use terrace_cfamily::{Exported, HEADER_MARK, Output};
 use terrace_dialects::func::Func;
 use terrace_ir::Body;
-use terrace_opt_driver::{load, report, run_command, write_output};
-use terrace_target::Target;
+use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
+use terrace_target::{Kind, Target};
 
 /// Compiles the public functions of a program into source code, assembly, an object file or a library.
 #[derive(Parser)]
@@ -22,6 +23,10 @@ struct Flags {
     #[arg(long, value_name = "T", default_value = "llvm")]
     target: Target,
 
+    /// The machine to compile for: x86_64-linux-gnu or aarch64-linux-gnu [default: that of the target's CPU]
+    #[arg(long)]
+    triple: Option<String>,
+
     /// auto, none, or a schedule in the file [default: the file's first for the target, else auto]
     #[arg(long, value_name = "S")]
     schedule: Option<Choice>,
@@ -30,9 +35,13 @@ struct Flags {
     #[arg(long, value_name = "KIND", default_value = "source")]
     emit: Emit,
 
-    /// Where to write it [default: standard output]
+    /// Where to write it; an object or a library gets a C header beside it [default: standard output]
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// A library with C functions that the program calls: its file, or the NAME of libNAME.so
+    #[arg(long, value_name = "LIB")]
+    link: Vec<String>,
 
     /// Check every access, as the interpreter does
     #[arg(long)]
@@ -43,7 +52,8 @@ const EXAMPLES: &str = "Examples:
   terrace-compile matmul.mlir --target llvm
   terrace-compile matmul.mlir --target llvm:cortex-a76 --emit asm
   terrace-compile matmul.mlir --target llvm:x86-64-v3 --emit object -o matmul.o
-  terrace-compile matmul.mlir --target c --emit library -o matmul.so";
+  terrace-compile matmul.mlir --target c --emit library -o matmul.so
+  terrace-compile matmul.mlir --target c:cortex-a76 --triple aarch64-linux-gnu --emit library -o matmul.so";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Emit {
@@ -59,15 +69,28 @@ enum Emit {
 
 type Emitter = Box<dyn Fn(&Body) -> terrace_ir::Result<Vec<u8>>>;
 
+enum Product {
+    Text(Emitter),
+    /// With a header beside it.
+    Binary(Output),
+}
+
 /// The whole `main` of a compile tool.
 pub fn compile_main() -> ExitCode {
     run_command(|| run(&Flags::parse()))
 }
 
 fn run(flags: &Flags) -> Result<(), Failure> {
-    let emit = emitter(&flags.target, flags.emit)?;
-    let is_printed = flags.output.as_deref().is_none_or(|path| path == Path::new("-"));
-    if matches!(flags.emit, Emit::Object | Emit::Library) && is_printed && stdout().is_terminal() {
+    let target = match &flags.triple {
+        Some(triple) => flags.target.for_triple(triple).map_err(Failure::usage)?,
+        None => flags.target.clone(),
+    };
+    let product = product(&target, flags.emit)?;
+    if !flags.link.is_empty() && flags.emit != Emit::Library {
+        return Err(Failure::usage("expected --emit library with --link, since nothing else is linked"));
+    }
+    let path = flags.output.as_deref().filter(|&path| path != Path::new("-"));
+    if matches!(product, Product::Binary(_)) && path.is_none() && stdout().is_terminal() {
         return Err(Failure::usage("expected -o FILE, since an object file or a library is not text"));
     }
     let mut module = load(&flags.file)?;
@@ -75,45 +98,78 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     if !module.nested_bodies().any(|(_, ir)| is_exported(ir)) {
         return Err(Failure::refused("expected a public function to compile, found none"));
     }
-    let (target, bounds_checks) = (flags.target.clone(), flags.bounds_checks);
-    let options = Options { target, schedule: flags.schedule.unwrap_or_default(), bounds_checks };
-    report(&schedule(&mut module, &options.target, options.schedule)?);
-    report(&lower(&mut module, &options)?);
-    write_output(flags.output.as_deref(), &emit(&module)?)
+    let options =
+        Options { target, schedule: flags.schedule.unwrap_or_default(), bounds_checks: flags.bounds_checks };
+    match product {
+        Product::Text(emit) => {
+            report(&schedule(&mut module, &options.target, options.schedule)?);
+            report(&lower(&mut module, &options)?);
+            write_output(path, &emit(&module)?)
+        }
+        Product::Binary(output) => {
+            let header = path.map(header_beside).transpose()?.flatten();
+            let (exported, warnings) = export(module, &options, output, &flags.link)?;
+            report(&warnings);
+            save(&exported, path, header.as_deref())
+        }
+    }
 }
 
-fn emitter(target: &Target, emit: Emit) -> Result<Emitter, Failure> {
-    match target.kind() {
-        #[cfg(feature = "llvm")]
-        terrace_target::Kind::Llvm => {
-            let artefact = match emit {
-                Emit::Source => terrace_llvm::Artefact::Source,
-                Emit::Asm => terrace_llvm::Artefact::Assembly,
-                Emit::Object => terrace_llvm::Artefact::Object,
-                Emit::Library => {
-                    return Err(Failure::usage("the llvm target has no library; use --target c"));
-                }
-            };
-            let cpu = target.cpu();
-            Ok(Box::new(move |module| terrace_llvm::compile(module, cpu, artefact)))
-        }
-        terrace_target::Kind::C => {
-            let cpu = target.cpu();
-            let output = match emit {
-                Emit::Source => {
-                    return Ok(Box::new(|module| Ok(terrace_cfamily::source(module, cpu)?.into())));
-                }
-                Emit::Asm => terrace_cfamily::Output::Assembly,
-                Emit::Object => terrace_cfamily::Output::Object,
-                Emit::Library => terrace_cfamily::Output::Library,
-            };
-            Ok(Box::new(move |module| terrace_cfamily::compile(module, cpu, output)))
-        }
-        terrace_target::Kind::Interp => {
+/// Where the header of an output goes. A device such as /dev/null gets none.
+fn header_beside(output: &Path) -> Result<Option<PathBuf>, Failure> {
+    let header = output.with_extension("h");
+    if output.exists() && !output.is_file() {
+        return Ok(None);
+    }
+    if header == output {
+        return Err(Failure::usage("expected an output that does not end in .h, which its header will"));
+    }
+    if std::fs::read(&header).is_ok_and(|text| !text.starts_with(HEADER_MARK.as_bytes())) {
+        let header = header.display();
+        return Err(Failure::refused(format!(
+            "{header} was not made by Terrace; move it, or give -o another name"
+        )));
+    }
+    Ok(Some(header))
+}
+
+/// The header is put in place last, so that a failure to write either leaves both as they were.
+fn save(exported: &Exported, path: Option<&Path>, header: Option<&Path>) -> Result<(), Failure> {
+    let Some(header) = header else { return write_output(path, &exported.binary) };
+    let mut binary = Ok(());
+    let written = replace_file(header, |file| {
+        file.write_all(exported.header.as_bytes())?;
+        binary = write_output(path, &exported.binary);
+        if binary.is_ok() { Ok(()) } else { Err(ErrorKind::Interrupted.into()) }
+    });
+    binary.and(written)
+}
+
+fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
+    let cpu = target.cpu();
+    Ok(match (target.kind(), emit) {
+        (Kind::Interp, _) => {
             let emit = emit.to_possible_value().expect("no kind is hidden");
-            Err(Failure::usage(format!("the interp target has no {}; use --target llvm", emit.get_name())))
+            return Err(Failure::usage(format!(
+                "the interp target has no {}; use --target llvm",
+                emit.get_name()
+            )));
         }
         #[cfg(not(feature = "llvm"))]
-        kind => Err(Failure::usage(format!("this build lacks the {} target; use --target c", kind.name()))),
-    }
+        (Kind::Llvm, _) => return Err(Failure::usage("this build lacks the llvm target; use --target c")),
+        (_, Emit::Object) => Product::Binary(Output::Object),
+        (_, Emit::Library) => Product::Binary(Output::Library),
+        #[cfg(feature = "llvm")]
+        (Kind::Llvm, _) => {
+            use terrace_llvm::Artefact;
+            let artefact = if emit == Emit::Source { Artefact::Source } else { Artefact::Assembly };
+            Product::Text(Box::new(move |module| terrace_llvm::compile(module, cpu, artefact)))
+        }
+        (Kind::C, Emit::Source) => {
+            Product::Text(Box::new(|module| Ok(terrace_cfamily::source(module, cpu)?.into())))
+        }
+        (Kind::C, Emit::Asm) => {
+            Product::Text(Box::new(|module| terrace_cfamily::compile(module, cpu, Output::Assembly)))
+        }
+    })
 }

@@ -6,6 +6,7 @@ mod bench;
 mod command;
 mod compile_tool;
 mod entry;
+mod export;
 mod literal;
 mod native;
 mod schedule;
@@ -15,6 +16,7 @@ pub use bench::{Timing, bench};
 pub use command::run_main;
 pub use compile_tool::compile_main;
 pub use entry::entry_function;
+pub use export::export;
 pub use literal::parse_literal;
 pub use schedule::schedule;
 pub use terrace_interp::{

@@ -1,6 +1,3 @@
-#ifndef _DEFAULT_SOURCE
-#define _DEFAULT_SOURCE
-#endif
 #include <math.h>
 #include <stdalign.h>
 #include <stdbool.h>
@@ -24,27 +21,11 @@
 #endif
 #define TERRACE_VECTOR(lane, bytes) lane __attribute__((vector_size(bytes)))
 
-/* An argument in tvm-ffi's calling convention, and a DLPack tensor. */
-typedef struct {
-  int32_t kind;
-  uint32_t padding;
-  int64_t payload;
-} terrace_any;
-
-typedef struct {
-  void *data;
-  int32_t device_type, device_id, rank;
-  uint8_t code, bits;
-  uint16_t lanes;
-  const int64_t *shape, *strides;
-  uint64_t byte_offset;
-} terrace_tensor;
-
 #define TERRACE_INLINE __attribute__((unused)) static inline
 
-/* Kind 70 is an object, whose tensor follows a header. */
+/* An object's tensor follows a header. */
 TERRACE_INLINE const terrace_tensor *terrace_tensor_of(const terrace_any *argument) {
-  return (const terrace_tensor *)(argument->payload + (argument->kind == 70 ? 24 : 0));
+  return (const terrace_tensor *)(argument->payload + (argument->kind == TERRACE_TENSOR_OBJECT ? 24 : 0));
 }
 
 TERRACE_INLINE int64_t terrace_dtype(const terrace_tensor *tensor) {
@@ -74,3 +55,4 @@ void terrace_keep_failure(void **kept, int64_t iteration);
 int32_t terrace_raise_kept(void *kept);
 void *terrace_alloc(int64_t bytes);
 void terrace_free(void *data);
+int32_t terrace_call_packed(const char *place, const char *name, const char *signature, ...);

@@ -1,7 +1,7 @@
 //! Running C in this process. The code calls this process's runtime through pointers, so the runtime
 //! is not compiled again for each program.
 
-use super::{C, INTERFACE};
+use super::{C, interface};
 use crate::print::Unit;
 use itertools::Itertools;
 use std::ffi::c_void;
@@ -34,7 +34,7 @@ impl Loaded {
         let runtime = native::symbols();
         let pointers = runtime.iter().map(|(name, _)| format!("#define {name} (*{name}_pointer)\n")).join("");
         let build =
-            Build::new(cpu)?.file("program.c", format!("{pointers}{INTERFACE}\n{}", unit.finish()))?;
+            Build::new(cpu)?.file("program.c", format!("{pointers}{}\n{}", interface(), unit.finish()))?;
         // SAFETY: the printer writes no initialiser or finaliser.
         let library = unsafe { build.load()? };
         for (name, address) in runtime {

@@ -36,6 +36,10 @@ impl<'a> Unit<'a> {
         let (names, kernels, functions) = Default::default();
         let (mut unit, symbols) =
             (Unit { spell: Speller::new(flavour), names, kernels, functions }, Symbols::new(module));
+        // The assembler would take a kernel of the same name for the external function.
+        for symbol in crate::c::external_calls(module).map(|(ir, call)| call.name(ir)).unique() {
+            unit.names.claim(&symbol);
+        }
         for (ir, func) in rt::kernels(&symbols, flavour.target())? {
             unit.add_kernel(ir, func, &symbols)?;
         }

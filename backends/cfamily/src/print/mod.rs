@@ -3,6 +3,7 @@
 mod calls;
 mod control;
 mod entry;
+mod external;
 mod indices;
 mod memory;
 mod storage;
@@ -172,6 +173,8 @@ impl<'u, 'a> Printer<'u, 'a> {
             "tir.assert" => self.assert(self.typed(op)),
             "rt.check" => self.check(self.typed(op)),
             "tir.call" | "func.call" | "rt.invoke" => self.call(op)?,
+            "tir.extern" => self.call_c(self.typed(op))?,
+            "rt.packed" => self.call_packed(self.typed(op)),
             "tir.alloc" => self.allocate(self.typed(op)),
             "tir.constant" => self.constant_buffer(self.typed(op))?,
             "tir.view" => self.view(self.typed(op)),

@@ -49,6 +49,21 @@ impl<'a> Speller<'a> {
         name
     }
 
+    /// Declares an external function, given its name, and returns that. The same declaration is made once.
+    pub fn declare(&mut self, stem: &str, declaration: impl Fn(&str) -> String) -> String {
+        for number in 0.. {
+            let name = if number == 0 { stem.into() } else { format!("{stem}_{number}") };
+            let declared = (name.clone(), declaration(&name));
+            if self.defined.insert(name.clone()) {
+                self.helpers.push(declared);
+            } else if !self.helpers.contains(&declared) {
+                continue;
+            }
+            return name;
+        }
+        unreachable!("some number is free")
+    }
+
     /// Defines, unless it exists, the function `STEM_TYPE`, and returns that name. `define` gives its
     /// result type, its parameters and its statements.
     pub fn helper(

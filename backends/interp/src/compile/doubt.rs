@@ -37,7 +37,13 @@ pub fn is_pure(module: &Body, entry: terrace_ir::Name) -> bool {
         let Some(ir) = symbols.body(name).filter(|_| seen.insert(name)) else { continue };
         let is_impure = |op: Op| {
             let is_nested = ir.parent(op) != Some(ir.root());
-            ir.is::<te::Extern>(op) || ir.is::<tir::Extern>(op) || ir.operands(op).iter().chain(ir.results(op)).any(|&value| tir::BufferType::is(ir.ty(value)))
+            ir.is::<te::Extern>(op)
+                || ir.is::<tir::Extern>(op)
+                || ir
+                    .operands(op)
+                    .iter()
+                    .chain(ir.results(op))
+                    .any(|&value| tir::BufferType::is(ir.ty(value)))
                 || (is_nested && ir.results(op).iter().any(|&result| te::TensorType::is(ir.ty(result))))
         };
         if ir.pre_order(ir.root()).any(is_impure) {

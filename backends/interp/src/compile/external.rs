@@ -67,8 +67,16 @@ impl Compiler<'_, '_> {
             let port = Port::new(ir.show(&value), loc, ir.ty(value), role.is_written())?;
             passed.push(Passed::Buffer { role, port: Box::new(port), access });
         }
-        let returned = returned.map(|value| self.define(value)).transpose()?.map(|binding| binding.slots()[0]);
-        self.out.push(Instr::Extern(Box::new(Extern { name, function, arguments: passed, returned, cursor, loc })));
+        let returned =
+            returned.map(|value| self.define(value)).transpose()?.map(|binding| binding.slots()[0]);
+        self.out.push(Instr::Extern(Box::new(Extern {
+            name,
+            function,
+            arguments: passed,
+            returned,
+            cursor,
+            loc,
+        })));
         Ok(())
     }
 }

@@ -43,7 +43,9 @@ impl<'p> Caller<'_, 'p> {
         let returned = invoke(call, &mut copies)?;
         let spread = if is_certain { Spread::EXACT } else { Spread::ANY };
         for (argument, copy) in call.arguments.iter().zip(&copies) {
-            if let (Passed::Buffer { port, access, .. }, Copied::Buffer(Role::Out | Role::InOut, array)) = (argument, copy) {
+            if let (Passed::Buffer { port, access, .. }, Copied::Buffer(Role::Out | Role::InOut, array)) =
+                (argument, copy)
+            {
                 self.copy_in(array, port, access, call.cursor, &spread)?;
             }
         }
@@ -61,8 +63,16 @@ impl<'p> Caller<'_, 'p> {
         Ok((self.frame.words[access.window.storage as usize] as usize, position))
     }
 
-    fn copy_out(&mut self, role: Role, port: &Port, access: &'p Access, cursor: Reg, is_certain: &mut bool) -> Result<Array> {
-        let sizes: Vec<usize> = access.axes.iter().map(|&(_, size)| self.frame.words[size as usize] as usize).collect();
+    fn copy_out(
+        &mut self,
+        role: Role,
+        port: &Port,
+        access: &'p Access,
+        cursor: Reg,
+        is_certain: &mut bool,
+    ) -> Result<Array> {
+        let sizes: Vec<usize> =
+            access.axes.iter().map(|&(_, size)| self.frame.words[size as usize] as usize).collect();
         let mut array = port.zeros(&sizes)?;
         for at in 0..port.count(&array) {
             let (number, position) = self.locate(access, cursor, at)?;
@@ -79,7 +89,14 @@ impl<'p> Caller<'_, 'p> {
         Ok(array)
     }
 
-    fn copy_in(&mut self, array: &Array, port: &Port, access: &Access, cursor: Reg, spread: &Spread) -> Result<()> {
+    fn copy_in(
+        &mut self,
+        array: &Array,
+        port: &Port,
+        access: &Access,
+        cursor: Reg,
+        spread: &Spread,
+    ) -> Result<()> {
         for at in 0..port.count(array) {
             let (number, position) = self.locate(access, cursor, at)?;
             let storage = &mut self.memory.storages[number];
@@ -100,7 +117,8 @@ fn invoke(call: &Extern, copies: &mut [Copied]) -> Result<Option<Datum>> {
             Some(_) => type_index::INT,
             None => type_index::NONE,
         };
-        let word = packed::call(&call.name, &mut arguments, wanted).map_err(|reason| error!(call.loc, "{reason}"))?;
+        let word = packed::call(&call.name, &mut arguments, wanted)
+            .map_err(|reason| error!(call.loc, "{reason}"))?;
         return Ok(class.map(|class| match class {
             Class::Float(kind) => Datum::Float(kind.encode(f64::from_bits(word))),
             _ => class.datum(word),

@@ -28,7 +28,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
     pub(super) fn call_packed(&self, call: rt::Packed) {
         let (ir, b) = (self.ir, &self.b);
         let signature = b.context.i32_type().fn_type(&[pointer_type(b.context).into(); 3], true);
-        let texts = [&*ir.loc(call).to_string(), &call.name(ir), &call.signature(ir)].map(|text| b.text(text));
+        let texts =
+            [&*ir.loc(call).to_string(), &call.name(ir), &call.signature(ir)].map(|text| b.text(text));
         let arguments = [&texts[..], &self.operands(call.op())].concat();
         self.propagate(result_of(b.call(b.external("terrace_call_packed", signature, &[]), &arguments)));
     }

@@ -139,7 +139,12 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
     }
 
     /// Calls a function as if it had this type.
-    pub fn call_as(&self, function: FunctionValue<'ctx>, ty: FunctionType<'ctx>, arguments: &[Llvm<'ctx>]) -> CallSiteValue<'ctx> {
+    pub fn call_as(
+        &self,
+        function: FunctionValue<'ctx>,
+        ty: FunctionType<'ctx>,
+        arguments: &[Llvm<'ctx>],
+    ) -> CallSiteValue<'ctx> {
         let arguments: Vec<_> = arguments.iter().map(|&argument| argument.into()).collect();
         let address = function.as_global_value().as_pointer_value();
         built(self.builder.build_indirect_call(ty, address, &arguments, ""))

@@ -4,11 +4,11 @@ mod arguments;
 mod kernels;
 mod packed;
 
-pub use packed::Packed;
 pub use arguments::{
     Argument, ArgumentField, Buffer, Count, Extent, Field, Stride, Tensor, TensorField, TensorType,
 };
 pub use kernels::{callee_of, entries, kernels};
+pub use packed::Packed;
 
 use crate::func::{callee, extent_bindings};
 use crate::shaped::verify_types;

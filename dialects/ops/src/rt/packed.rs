@@ -25,7 +25,8 @@ pub struct Packed {
 impl Packed {
     /// Whether the call may write the buffer at this position among its operands.
     pub fn writes(self, ir: &Body, position: usize) -> bool {
-        let buffers_before = self.values(ir)[..position].iter().filter(|&&value| BufferType::is(ir.ty(value)));
+        let buffers_before =
+            self.values(ir)[..position].iter().filter(|&&value| BufferType::is(ir.ty(value)));
         let signature = self.signature(ir);
         signature.chars().filter(|letter| !"bif".contains(*letter)).nth(buffers_before.count()) != Some('r')
     }
@@ -35,7 +36,9 @@ impl Packed {
 fn take(ir: &Body, letter: char, values: &mut impl Iterator<Item = Value>) -> Option<()> {
     let mut next = |accepts: &dyn Fn(Type) -> bool| values.next().filter(|&value| accepts(ir.ty(value)));
     let is_index = |ty: Type| ty.is_index();
-    let holds = |element| move |ty| BufferType::of(ty).is_some_and(|ty| ty.element == element && ty.shape == [1.into()]);
+    let holds = |element| {
+        move |ty| BufferType::of(ty).is_some_and(|ty| ty.element == element && ty.shape == [1.into()])
+    };
     match letter {
         'b' | 'i' => next(&is_index).map(drop),
         'f' => next(&|ty| ty == Type::f64()).map(drop),

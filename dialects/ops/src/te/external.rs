@@ -32,7 +32,8 @@ impl Extern {
     /// What the function is given, in order: operands, and the results that it fills.
     pub fn arguments(self, ir: &Body) -> Vec<(Role, Value)> {
         let (mut inputs, mut results) = (self.inputs(ir).iter(), self.results(ir).iter());
-        let next = |role: Role| Some((role, *if role.is_written() { results.next() } else { inputs.next() }?));
+        let next =
+            |role: Role| Some((role, *if role.is_written() { results.next() } else { inputs.next() }?));
         self.roles(ir).into_iter().filter_map(next).collect()
     }
 
@@ -63,9 +64,17 @@ impl Verify for Extern {
         let (loc, roles, returned) = (ir.loc(*self), self.roles(ir), self.returned(ir));
         verify_is_stage(ir, self.op())?;
         if let Some(buffer) = self.inputs(ir).iter().find(|&&value| BufferType::is(ir.ty(value))) {
-            bail!(loc, "expected tensors and scalars, found the buffer {}; use `tir.extern`", ir.show(buffer));
+            bail!(
+                loc,
+                "expected tensors and scalars, found the buffer {}; use `tir.extern`",
+                ir.show(buffer)
+            );
         }
-        ensure!(!roles.contains(&Role::InOut), loc, "expected `in` or `out`, as tensors never change, found `inout`");
+        ensure!(
+            !roles.contains(&Role::InOut),
+            loc,
+            "expected `in` or `out`, as tensors never change, found `inout`"
+        );
         let filled = &self.results(ir)[..self.results(ir).len() - usize::from(returned.is_some())];
         if let Some(ty) = ir.types(filled).into_iter().find(|&ty| !TensorType::is(ty)) {
             bail!(loc, "expected a tensor for each result but the last, found {ty}");

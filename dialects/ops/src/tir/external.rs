@@ -54,17 +54,30 @@ impl CustomSyntax for Extern {
 impl Verify for Extern {
     fn verify(&self, ir: &Body) -> Result<()> {
         let (loc, values, roles) = (ir.loc(*self), self.values(ir), self.roles(ir).len());
-        ensure!(roles == values.len(), loc, "expected a role for each of {} operands, found {roles}", values.len());
+        ensure!(
+            roles == values.len(),
+            loc,
+            "expected a role for each of {} operands, found {roles}",
+            values.len()
+        );
         for (role, value) in self.arguments(ir) {
             let (ty, shown) = (ir.ty(value), ir.show(&value));
-            ensure!(!TensorType::is(ty), loc, "expected buffers and scalars, found the tensor {shown}; use `te.extern`");
+            ensure!(
+                !TensorType::is(ty),
+                loc,
+                "expected buffers and scalars, found the tensor {shown}; use `te.extern`"
+            );
             if role.is_written() {
                 let Some(buffer) = BufferType::of(ty) else {
                     terrace::bail!(loc, "expected a buffer after `{role}`, found {shown} of type {ty}");
                 };
                 verify_write(ir, self.op(), value, buffer.shape.len())?;
                 let is_alone = values.iter().filter(|&&other| other == value).count() == 1;
-                ensure!(is_alone, loc, "expected {shown} to be passed once, as it is written, found it twice");
+                ensure!(
+                    is_alone,
+                    loc,
+                    "expected {shown} to be passed once, as it is written, found it twice"
+                );
             }
         }
         let returned = self.returned(ir).map(|value| ir.ty(value));

@@ -106,7 +106,9 @@ impl Callee {
         if function.blocks_of(root).count() > 1 || function.attr(root, "no_inline").is_some() {
             return None;
         }
-        let is_stage = |op| stage_name(function, op).is_some() || function.is::<te::Call>(op) || function.is::<te::Extern>(op);
+        let is_stage = |op| {
+            stage_name(function, op).is_some() || function.is::<te::Call>(op) || function.is::<te::Extern>(op)
+        };
         Some(Callee {
             size: function.pre_order(root).count() - 2,
             has_stages: function.pre_order(root).any(is_stage),

@@ -58,7 +58,8 @@ fn call_packed(b: &mut Builder<'_>, call: Extern, returned: Option<Type>) -> Opt
         signature.push(describe(b, role, value, &mut values));
     }
     let slot = returned.map(|ty| {
-        let (letter, element) = if ty.int_width().is_some() { ('I', Type::index()) } else { ('F', Type::f64()) };
+        let (letter, element) =
+            if ty.int_width().is_some() { ('I', Type::index()) } else { ('F', Type::f64()) };
         signature.push(letter);
         let slot = Alloc::emit(b, BufferType::from(Shaped { shape: vec![1.into()], element }).into());
         b.named(slot, "returned")
