@@ -29,6 +29,18 @@ func.func @unused() {
   return
 }
 
+// Nor is a call of a function that may make one.
+// KEPT-COUNT-2: te.call @draw()
+func.func private @draw() -> i32 {
+  %drawn = te.extern c "rand"() : i32
+  return %drawn : i32
+}
+func.func @indirect() {
+  %first = te.call @draw() : i32
+  %second = te.call @draw() : i32
+  return
+}
+
 // Only what is marked counts as written.
-// LOW: rt.entry @__tvm_ffi_split writes [false, false, true, true, true]
-// LOW: rt.entry @__tvm_ffi_update writes [false, true, true]
+// LOW: rt.entry "__tvm_ffi_split" writes [false, false, true, true, true]
+// LOW: rt.entry "__tvm_ffi_update" writes [false, true, true]

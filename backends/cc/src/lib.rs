@@ -19,8 +19,10 @@ const MAX_MESSAGE_LINES: usize = 40;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Output {
     Assembly,
-    /// One position-independent object, which holds all the inputs.
+    /// A position-independent object.
     Object,
+    /// One such object that holds all the inputs, whose C has no OpenMP pragma.
+    Merged,
     /// A shared library, linked with libm and OpenMP.
     Library,
 }
@@ -115,7 +117,9 @@ impl Build {
     fn run(&self, output: Output) -> Result<PathBuf> {
         let (mode, name, libraries): (_, _, &[&str]) = match output {
             Output::Assembly => ("-S", "out.s", &[]),
-            Output::Object => ("-r", "out.o", &["-nostdlib"]),
+            Output::Object => ("-c", "out.o", &[]),
+            // With OpenMP on, GCC would copy all of libgomp in.
+            Output::Merged => ("-r", "out.o", &["-nostdlib", "-fno-openmp"]),
             Output::Library => ("-shared", "out.so", &["-lm"]),
         };
         let (path, shown) = (self.folder.path().join(name), self.compiler.join(" "));

@@ -2,7 +2,7 @@
 //! for each, and the runtime.
 
 use super::plain::{Plain, plain_functions};
-use super::{external_calls, runtime, source};
+use super::{compile, external_calls, runtime};
 use std::ffi::OsString;
 use terrace_cc::{Build, Output};
 use terrace_ir::{Body, Diagnostic, Loc, Result, error};
@@ -32,7 +32,7 @@ pub fn export(
     let Plain { source: plain, header } = plain_functions(module)?;
     let mut build = match object {
         Some(object) => Build::new(cpu)?.file("program.o", object)?.file("runtime.c", runtime(module))?,
-        None => Build::new(cpu)?.file("program.c", source(module, cpu)?)?,
+        None => Build::new(cpu)?.file("program.o", compile(module, cpu, Output::Object)?)?,
     };
     build = build.file("plain.c", plain)?;
     if output == Output::Library {
@@ -42,6 +42,7 @@ pub fn export(
         let all_defined = external_calls(module).next().map(|_| "-Wl,-z,defs");
         build = build.arguments(LIBRARY_FLAGS.into_iter().chain(all_defined));
     }
+    let output = if output == Output::Object { Output::Merged } else { output };
     let binary = build.finish(output).map_err(|fault| blame_call(module, &fault).unwrap_or(fault))?;
     Ok(Exported { binary, header })
 }

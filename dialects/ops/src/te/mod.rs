@@ -78,7 +78,8 @@ pub struct Constant {
 }
 
 /// Calls a function on tensors. The shapes of the arguments give the callee's extents their values.
-#[op("te.call", reads, format = "$callee($arguments) attr-dict : type($results)")]
+/// It counts as an effect, since the callee may make an external call.
+#[op("te.call", writes, format = "$callee($arguments) attr-dict : type($results)")]
 pub struct Call {
     #[attr]
     callee: Symbol,
