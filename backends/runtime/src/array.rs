@@ -45,7 +45,8 @@ impl Array {
 
     pub fn zeros(dtype: DType, shape: &[usize]) -> Result<Array> {
         let size = Array::byte_size(dtype, shape)?;
-        let storage = bytemuck::try_zeroed_slice_box(size + ALIGNMENT).map_err(|()| {
+        let storage = fits_memory(size).then(|| bytemuck::try_zeroed_slice_box(size + ALIGNMENT).ok());
+        let storage = storage.flatten().ok_or_else(|| {
             Error(format!("out of memory: a {dtype} array of shape {shape:?} needs {size} bytes"))
         })?;
         Ok(Array { dtype, shape: shape.to_vec(), storage })
@@ -147,4 +148,15 @@ impl fmt::Debug for Array {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{:?}", self.dtype, self.shape)
     }
+}
+
+/// An allocator may grant more than the machine has, and the kernel then kills the process that
+/// touches it. Sizes that any machine has are not worth asking about.
+fn fits_memory(size: usize) -> bool {
+    let installed = || {
+        let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+        let line = report.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
+        line.split_whitespace().next()?.parse::<usize>().ok()?.checked_mul(1024)
+    };
+    size < 1 << 28 || installed().is_none_or(|installed| size <= installed)
 }

@@ -5,7 +5,7 @@ use crate::facts::conditions_inside;
 use crate::{Access, Facts, accesses, carried_conflict, conflicts, own_nest, resolve, variable_range};
 use terrace_dialects::func::Func;
 use terrace_dialects::{Shaped, te, tir};
-use terrace_ir::{Body, Cond, Diagnostic, Expr, Op, Result, Value, error};
+use terrace_ir::{Body, Cond, Diagnostic, Expr, Name, Op, Result, Value, error};
 
 /// Checks every function of a verified module.
 pub fn check(module: &Body) -> Result<(), Vec<Diagnostic>> {
@@ -24,17 +24,27 @@ pub fn check_function(ir: &Body) -> Vec<Diagnostic> {
             check_loop_claim(ir, each).err().map(|fault| fault.with_note(terrace_ir::Loc::UNKNOWN, hint))
         } else if let Some(block) = ir.cast::<tir::Block>(op) {
             check_block_claim(ir, block).err()
-        } else if ir.is::<tir::Load>(op)
-            || ir.is::<tir::Store>(op)
-            || ir.is::<te::Read>(op)
-            || is_whole_vector(ir, op)
-        {
-            stray_access(ir, &accesses(ir, op)[0])
         } else {
-            None
+            stray_op(ir, op)
         }
     };
     Func::of(ir).map_or_else(Vec::new, |function| ir.pre_order(function.op()).filter_map(fault).collect())
+}
+
+/// Refuses an access that is provably out of range once the function's extents have these values.
+pub fn check_accesses_at(function: &Body, extents: &[(Name, i64)]) -> Result<()> {
+    let (mut ir, root) = (function.clone(), function.root());
+    let value = |name: Name| extents.iter().find(|(known, _)| *known == name).map(|&(_, value)| value.into());
+    ir.substitute_extents(root, &value);
+    let values = extents.iter().map(|(name, value)| format!("{name} = {value}"));
+    let fault = ir.pre_order(root).find_map(|op| stray_op(&ir, op));
+    let context = format!("with {}", itertools::join(values, ", "));
+    fault.map_or(Ok(()), |fault| Err(fault.with_note(terrace_ir::Loc::UNKNOWN, context)))
+}
+
+fn stray_op(ir: &Body, op: Op) -> Option<Diagnostic> {
+    let is_element = ir.is::<tir::Load>(op) || ir.is::<tir::Store>(op) || ir.is::<te::Read>(op);
+    (is_element || is_whole_vector(ir, op)).then(|| stray_access(ir, &accesses(ir, op)[0]))?
 }
 
 fn is_whole_vector(ir: &Body, op: Op) -> bool {

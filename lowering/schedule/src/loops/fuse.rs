@@ -40,8 +40,10 @@ impl Primitive for Fuse {
         fused.set_assume_independent(ir, loops.iter().all(|each| each.assume_independent(ir)));
 
         let mut rest = Expr::from(fused.variable(ir));
+        // It takes what is left with no remainder, which would only hide that nothing is lost.
+        let leading = counts.iter().position(|count| !count.is(1)).unwrap_or(0);
         for (position, (&each, count)) in loops.iter().zip(&counts).enumerate().rev() {
-            let value = each.lower(ir) + if position == 0 { rest.clone() } else { rest.modulo(count) };
+            let value = each.lower(ir) + if position == leading { rest.clone() } else { rest.modulo(count) };
             rest = rest.floor_div(count);
             if each == inner {
                 dissolve(ir, each, &value, Place::End(fused.body(ir)));

@@ -13,9 +13,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use summary::Output;
+use terrace_analysis::check_accesses_at;
 use terrace_interp::{Agreement, Arguments, Coverage, Reference, Signature};
+use terrace_ir::Symbols;
 use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
 use terrace_runtime::{linked, npy};
+use terrace_target::Kind;
 
 /// The whole `main` of a run tool. It runs every op that the program links.
 pub fn run_main() -> ExitCode {
@@ -41,6 +44,11 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     // The interpreter goes first: it reports faults that compiled code would crash on.
     let reference =
         flags.check.then(|| Reference::new(&module, entry, &arguments, Coverage::Sample)).transpose()?;
+    if !flags.bounds_checks && options.target.kind() != Kind::Interp {
+        // Compiled code checks nothing, but known extents expose most mistakes in shapes.
+        let function = Symbols::new(&module).body(entry).expect("it has a signature");
+        check_accesses_at(function, &arguments.extents.iter().collect_vec())?;
+    }
     let spare = flags.bench.then(|| arguments.try_clone()).transpose()?;
     executable.run(&mut arguments)?;
     let agreement = reference.map(|reference| reference.compare(&arguments)).transpose()?;
