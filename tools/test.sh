@@ -10,7 +10,11 @@ trap 'rm -f "$log"' EXIT
 status=0
 cargo test --workspace --no-fail-fast 2>&1 | tee "$log" || status=1
 tools/example-cargo.sh test --no-fail-fast 2>&1 | tee -a "$log" || status=1
-"${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}/bin/lit" --succinct --verbose --no-progress-bar lit-tests 2>&1 |
+# The slow tests belong to the full run. They are left out here, so that a skip always means something.
+tests=(lit-tests)
+[[ ${TERRACE_FULL:-} ]] || mapfile -t tests < <(
+    grep -rL 'REQUIRES: full' lit-tests --include='*.mlir' --include='*.test' --exclude-dir=Inputs)
+"${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}/bin/lit" --succinct --verbose --no-progress-bar "${tests[@]}" 2>&1 |
     tee -a "$log" || status=1
 
 # A runner that dies before its summary still counts as one failure.
