@@ -14,6 +14,8 @@ use terrace_schedule::{BlockHandle, LoopHandle, Schedule};
 
 /// A schedule stops once the function has this many ops.
 const MAX_OPS: usize = 400;
+/// Or once a nest has this many iterations: each split by more than a loop's extent multiplies them.
+const MAX_ITERATIONS: i64 = 100_000;
 
 /// `None` if nothing suited it, or a step was refused.
 type Move = fn(&mut Player<'_, '_>) -> Option<()>;
@@ -45,12 +47,21 @@ pub fn play(
     for turn in 0..count {
         if tensorize_at == Some(turn) {
             tiles::tensorize(&mut player);
-        } else if player.ir().pre_order(player.ir().root()).count() < MAX_OPS {
+        } else if is_small(player.ir()) {
             player.dice.weighted(&moves)(&mut player);
         }
         player.fault.take().map_or(Ok(()), Err)?;
     }
     Ok(())
+}
+
+fn is_small(ir: &Body) -> bool {
+    let iterations = |each: For| {
+        let nest = ir.ancestors(each.op()).filter_map(|op| ir.cast::<For>(op)).chain([each]);
+        nest.filter_map(|each| each.extent(ir).as_constant()).fold(1, i64::saturating_mul)
+    };
+    ir.pre_order(ir.root()).count() < MAX_OPS
+        && ir.all::<For>(ir.root()).into_iter().all(|each| iterations(each) < MAX_ITERATIONS)
 }
 
 impl Player<'_, '_> {

@@ -36,6 +36,9 @@ pub(super) fn write(writer: &mut Writer<'_>, is_tileable: bool) -> String {
     format!("{} -> ({types})", parameter_list(&inputs, TENSOR))
 }
 
+/// Plans a stage that reads a tensor, if the tensor suits it.
+type Planner<G> = fn(&mut G, &Array) -> Option<Plan>;
+
 struct Graph<'a, 'b> {
     w: &'a mut Writer<'b>,
     inputs: Vec<Array>,
@@ -126,7 +129,7 @@ impl Graph<'_, '_> {
         let latest = if self.w.dice.percent(78) { all.last().cloned() } else { self.w.dice.pick(&all) };
         let (source, before) =
             (latest.expect("there is an input"), (self.inputs.len(), self.w.extents.len()));
-        let planners: [(usize, fn(&mut Self, &Array) -> Option<Plan>); 11] = [
+        let planners: [(usize, Planner<Self>); 11] = [
             (7, Self::map),
             (5, Self::stencil),
             (2, Self::pad),
