@@ -14,6 +14,7 @@ demo: setup
 	cargo build --release
 	$(RUN) examples/matmul.mlir --dim m=1000 --dim k=777 --dim n=1111 --check
 	$(RUN) examples/gated_matmul.mlir --dim n=17 --check
+	$(RUN) examples/extern_blas.mlir --check
 	target/release/terrace-bench compile
 	target/release/terrace-bench matmul
 
