@@ -59,6 +59,9 @@ struct Nest {
     variables: Vec<(Value, Expr)>,
     bindings: Vec<Expr>,
     guard: Vec<Cond>,
+    /// The variables of the reduce axes, if there is an init. A condition that uses one does not
+    /// hold the init back, so it must go on using one.
+    reduced: Vec<Value>,
     next_fresh: usize,
 }
 
@@ -73,6 +76,7 @@ pub fn coverage(ir: &Body, block: tir::Block, loops: &[tir::For]) -> Option<Cove
         variables: Vec::new(),
         bindings,
         guard: block.guard(ir),
+        reduced: block.init(ir).iter().flat_map(|_| block.reduce(ir)).flat_map(|at| at.vars()).collect(),
         next_fresh: ir.value_capacity(),
     };
     let is_inside = |expr: &Expr| expr.vars().into_iter().any(|value| ir.is_defined_inside(value, top));
@@ -121,7 +125,9 @@ impl Nest {
     fn drop_unit(&mut self) -> bool {
         let is_unused = |variable: Value| !self.bindings.iter().any(|binding| binding.uses(variable));
         let is_unit = |(variable, count): &(Value, Expr)| {
-            count.is(1) || (is_unused(*variable) && self.facts.proves(&Cond::le(count, 1)))
+            let is_needed =
+                self.reduced.contains(variable) && self.guard.iter().any(|cond| cond.expr.uses(*variable));
+            (count.is(1) && !is_needed) || (is_unused(*variable) && self.facts.proves(&Cond::le(count, 1)))
         };
         let Some(position) = self.variables.iter().position(is_unit) else { return false };
         let (variable, count) = self.variables.remove(position);
@@ -198,6 +204,7 @@ impl Nest {
             }
             let (mut parted, low) = (self.clone(), Value::from_index(self.next_fresh));
             parted.next_fresh += 1;
+            parted.reduced.extend(self.reduced.contains(&fused).then_some(low));
             parted.variables[position].1 = outer_count;
             parted.variables.push((low, divisor.clone()));
             parted.substitute(fused, &(divisor * fused + low));
