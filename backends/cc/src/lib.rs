@@ -50,7 +50,7 @@ pub fn flags(cpu: &Cpu) -> Vec<String> {
     };
     // Several CPUs with 512-bit registers default to half of them.
     let width = (cpu.vector_bits() == 512).then(|| "-mprefer-vector-width=512".into());
-    let general = ["-O2", "-fopenmp", "-ffp-contract=off", "-fno-math-errno"].map(String::from);
+    let general = ["-O2", "-fopenmp", "-ffp-contract=off", "-fno-math-errno", "-Wno-psabi"].map(String::from);
     general.into_iter().chain(machine).chain(width).collect()
 }
 

@@ -70,20 +70,37 @@ impl Listing {
     }
 }
 
-/// Breaks a long line after its commas.
-fn write_wrapped(out: &mut String, depth: usize, line: &str) {
-    let mut indent =
-        if line.starts_with('#') || line.is_empty() { String::new() } else { INDENT.repeat(depth) };
-    let (mut start, mut last_break) = (0, None);
-    if indent.len() + line.len() > LINE_WIDTH && !line.starts_with('#') {
-        let hanging = indent.clone() + &line[..line.len() - line.trim_start().len()] + INDENT + INDENT;
-        let commas = code_bytes(line).filter(|&(_, byte)| byte == b',').map(|(at, _)| at + 1);
-        for end in commas.filter(|&end| line[end..].starts_with(' ')).chain([line.len()]) {
-            if let Some(at) = last_break.filter(|_| indent.len() + end - start > LINE_WIDTH) {
-                out.extend([&indent, &line[start..at], "\n"]);
-                (start, indent) = (at + 1, hanging.clone());
+/// Where a line may break, and how much that would hinder reading: after a comma or a semicolon, or
+/// failing that an operator, inside as few brackets as possible.
+fn breaks(line: &str) -> Vec<(usize, i32)> {
+    let (mut depth, mut found) = (0, Vec::new());
+    for (at, byte) in code_bytes(line) {
+        let cost = match byte {
+            b'(' | b'[' | b'{' | b')' | b']' | b'}' => {
+                depth += if b"([{".contains(&byte) { 1 } else { -1 };
+                continue;
             }
-            last_break = Some(end);
+            b',' | b';' => 0,
+            b'&' | b'|' | b'?' | b':' => 1,
+            b'+' | b'-' => 2,
+            _ => continue,
+        };
+        found.extend(line[at + 1..].starts_with(' ').then_some((at + 1, 3 * depth + cost)));
+    }
+    found
+}
+
+fn write_wrapped(out: &mut String, depth: usize, line: &str) {
+    let is_flush = line.starts_with('#') || line.is_empty();
+    let (mut indent, mut start) = (if is_flush { String::new() } else { INDENT.repeat(depth) }, 0);
+    if indent.len() + line.len() > LINE_WIDTH && !is_flush {
+        let hanging = indent.clone() + &line[..line.len() - line.trim_start().len()] + INDENT + INDENT;
+        let (all, mut next) = (breaks(line), 0);
+        while next < all.len() && indent.len() + line.len() - start > LINE_WIDTH {
+            let fitting = all[next..].partition_point(|&(at, _)| indent.len() + at - start <= LINE_WIDTH);
+            let best = (next..next + fitting).rev().min_by_key(|&each| all[each].1).unwrap_or(next);
+            out.extend([&indent, &line[start..all[best].0], "\n"]);
+            (start, indent, next) = (all[best].0 + 1, hanging.clone(), best + 1);
         }
     }
     out.extend([&indent, &line[start..], "\n"]);

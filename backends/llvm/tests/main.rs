@@ -1,6 +1,5 @@
 mod accuracy;
 mod binding;
-mod ops;
 mod temporaries;
 
 use terrace_ir::Body;

@@ -34,7 +34,8 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
     let for_emitter = match target.kind() {
         Kind::Interp => Pipeline::new(),
         Kind::Llvm => low::for_host_emitter().then(&CSE),
-        Kind::C => low::for_host_emitter().then(&CSE).then(&SHARE_INDICES),
+        // Vectors are split last, since expanding halves doubles their size.
+        Kind::C => low::for_host_emitter().then(&low::SPLIT_VECTORS).then(&CSE).then(&SHARE_INDICES),
     };
     to_blocks()
         .then(&SYMBOL_DCE)

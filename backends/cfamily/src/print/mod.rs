@@ -18,10 +18,10 @@ use itertools::Itertools;
 use terrace_dialects::arith::{CmpF, CmpI};
 use terrace_dialects::rt;
 use terrace_dialects::tir::{self, BufferType};
-use terrace_ir::{Block, Body, Loc, Map, Name, Op, Result, Type, TypedOp, Value, bail, ensure};
+use terrace_ir::{Atom, Block, Body, Loc, Map, Name, Op, Result, Type, TypedOp, Value, bail, ensure};
 
 /// A longer expression gets a name.
-const MAX_FOLDED_LENGTH: usize = 64;
+const MAX_FOLDED_LENGTH: usize = 80;
 /// C compilers take minutes over longer vectors.
 const MAX_LANES: usize = 1024;
 
@@ -39,6 +39,27 @@ struct Printer<'u, 'a> {
     reads: bool,
     frame: storage::Frame,
     exits: control::Exits,
+}
+
+/// A name for a value that the user did not name.
+fn role(ir: &Body, value: Value) -> &'static str {
+    let Some(op) = ir.defining_op(value) else { return "t" };
+    let is_mask = ir.ty(value).lanes().is_some() && ir.ty(value).scalar() == Type::bool();
+    match ir.name(op).as_str() {
+        "tir.index" => match ir.index_field(op, "expr")[0].as_atom() {
+            Some(Atom::FloorDiv(..)) => "quotient",
+            Some(Atom::Mod(..)) => "remainder",
+            Some(Atom::Min(..) | Atom::Max(..)) => "limit",
+            _ => "at",
+        },
+        "rt.argument" => ir.cast(op).map_or("t", |argument: rt::Argument| argument.field(ir).as_str()),
+        "rt.field" => ir.cast(op).map_or("t", |field: rt::Field| field.field(ir).as_str()),
+        "rt.count" => "given",
+        "rt.extent" => "extent",
+        "rt.stride" => "stride",
+        _ if is_mask => "mask",
+        _ => "t",
+    }
 }
 
 impl<'u, 'a> Printer<'u, 'a> {
@@ -103,7 +124,7 @@ impl<'u, 'a> Printer<'u, 'a> {
     fn give_name(&mut self, value: Value, term: &Term) {
         let is_index = self.ir.ty(value).is_index();
         let term = if is_index || !term.is_exact { self.spell().canonical(term) } else { term.clone() };
-        let name = self.name(value, if is_index { "at" } else { "t" });
+        let name = self.name(value, role(self.ir, value));
         let named = self.declare(name, &term);
         self.terms.insert(value, named);
     }

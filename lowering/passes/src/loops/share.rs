@@ -10,23 +10,43 @@ pass! {
     /// ops repeat, and then each repeated sum of the terms that hold variables. It is for targets
     /// whose output people read, and `canonicalize` undoes it.
     pub static SHARE_INDICES = Function("share-indices", |ir, _| {
-        keep_claims(ir);
-        share(ir, operations, |expr, part, value| {
-            expr.map_atoms(|atom| if Some(atom) == part.as_atom() { value.into() } else { atom.clone().into() })
-        });
-        share(ir, |expr| varying_part(expr).map(|(part, _)| part).into_iter().collect(), |expr, part, value| {
-            match varying_part(expr) {
-                Some((found, sign)) if found == *part => expr + (Expr::from(value) - part) * sign,
-                _ => expr.clone(),
-            }
-        });
+        share_indices(ir);
         Ok(())
     });
 }
 
-fn operations(expr: &Expr) -> Vec<Expr> {
-    let atoms = expr.terms().iter().flat_map(|(monomial, _)| monomial);
-    atoms.filter(|atom| atom.operands().is_some()).map(|atom| atom.clone().into()).collect()
+/// Operations nested more deeply than this are left where they are.
+const MAX_HEIGHT: usize = 4;
+
+fn share_indices(ir: &mut Body) {
+    keep_claims(ir);
+    // Inner operations first, since naming one changes those around it.
+    for limit in 1..=MAX_HEIGHT {
+        let replace = |expr: &Expr, part: &Expr, value: Value| {
+            expr.replace_atoms(&mut |atom| (Some(atom) == part.as_atom()).then(|| value.into()))
+        };
+        share(ir, |expr| operations(expr, limit), replace);
+    }
+    let replace = |expr: &Expr, part: &Expr, value: Value| match varying_part(expr) {
+        Some((found, sign)) if found == *part => expr + (Expr::from(value) - part) * sign,
+        _ => expr.clone(),
+    };
+    share(ir, |expr| varying_part(expr).map(|(part, _)| part).into_iter().collect(), replace);
+}
+
+/// How deeply operations nest in it.
+fn height(atom: &Atom) -> usize {
+    let Some((first, second)) = atom.operands() else { return 0 };
+    let inner = [first, second].into_iter().flat_map(Expr::terms).flat_map(|(monomial, _)| monomial);
+    1 + inner.map(height).max().unwrap_or(0)
+}
+
+fn operations(expr: &Expr, max_height: usize) -> Vec<Expr> {
+    let mut found = Vec::new();
+    expr.for_each_atom(|atom| {
+        found.extend((1..=max_height).contains(&height(atom)).then(|| atom.clone().into()))
+    });
+    found
 }
 
 /// The terms that hold a variable, if there are several, and the sign that makes the first positive.
@@ -56,6 +76,9 @@ fn share(ir: &mut Body, parts: impl Fn(&Expr) -> Vec<Expr>, replace: impl Fn(&Ex
         let value = Index::emit(&mut Builder::before(ir, first), &part);
         for &op in ops {
             ir.map_indices(op, |expr| replace(expr, &part, value));
+        }
+        if let Some(index) = ir.defining_op(value).filter(|_| !ir.is_used(value)) {
+            ir.erase(index);
         }
     }
 }

@@ -9,6 +9,7 @@ mod expand_half;
 mod expand_math;
 mod guard_undefined;
 mod lower_externs;
+mod split_vectors;
 
 pub use bind_arguments::BIND_ARGUMENTS;
 pub use bounds_checks::BOUNDS_CHECKS;
@@ -17,6 +18,7 @@ pub use expand_half::EXPAND_HALF;
 pub use expand_math::EXPAND_MATH;
 pub use guard_undefined::GUARD_UNDEFINED;
 pub use lower_externs::LOWER_EXTERNS;
+pub use split_vectors::SPLIT_VECTORS;
 
 use terrace_rewrite::Pipeline;
 

@@ -1,6 +1,6 @@
 //! Every `arith` and `math` op, on scalars and on vectors, against its own evaluator.
 
-use crate::{compile, is_full, parse, targets};
+use crate::{call, is_full, parse, targets};
 use itertools::Itertools;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -145,12 +145,12 @@ fn check_on(operands: &[[Datum; 3]], ops: &[String], from: Type, to: Type, is_ca
     let (_, ir) = module.nested_bodies().next().unwrap();
     let parsed: Vec<_> = ir.pre_order(ir.root()).filter(|&op| ir.has(op, Traits::ELEMENTWISE)).collect();
     let inputs = [0, 1, 2].map(|at| to_array(from, operands.iter().map(|each| each[at].clone())));
-    for target in targets() {
+    for target in targets(from.bit_width().max(to.bit_width()).unwrap()) {
         let boundary = boundary(to);
         let mut out =
             Array::zeros(boundary.dtype, &boundary.shape(&[2 * ops.len(), operands.len()])).unwrap();
         let arguments = inputs.iter().map(Argument::Input).chain([Argument::Output(&mut out)]);
-        compile(&text, &target).entry("f").unwrap().call(arguments).unwrap();
+        call(&text, &target, arguments);
         for (row, bytes) in out.bytes().chunks_exact(operands.len() * boundary.size()).enumerate() {
             let (op, evaluate) = (&ops[row / 2], ir.evaluator(parsed[row / 2]).unwrap());
             let ulps = ir.interface::<dyn Approximate>(parsed[row / 2]).map_or(0, |_| MAX_ULPS.into());

@@ -1,0 +1,48 @@
+//! Tests that every back end must pass.
+
+mod ops;
+
+use terrace_ir::Body;
+use terrace_passes::low;
+use terrace_rewrite::PassManager;
+use terrace_runtime::Argument;
+use terrace_target::{Arch, Cpu, Kind, Target};
+
+fn parse(text: &str) -> Body {
+    let module = terrace_parser::parse_text("test.mlir", text).unwrap();
+    terrace_ir::verify(&module).unwrap();
+    module
+}
+
+/// Runs `@f` with its loops and vectors as they are written, so that no clean-up hides the op under test.
+fn call<'a>(text: &str, target: &Target, arguments: impl IntoIterator<Item = Argument<'a>>) {
+    let mut module = parse(text);
+    PassManager::new(Some(target)).run(&low::for_host_emitter(), &mut module).unwrap();
+    match target.kind() {
+        #[cfg(feature = "llvm")]
+        Kind::Llvm => {
+            terrace_llvm::Jit::new(&module, target.cpu()).unwrap().entry("f").unwrap().call(arguments)
+        }
+        _ => terrace_cfamily::Loaded::new(&module, target.cpu()).unwrap().entry("f").unwrap().call(arguments),
+    }
+    .unwrap();
+}
+
+/// Each back end that has integers of this width, on the host and on the barest CPU of its kind, which
+/// on x86 lacks multiply-adds and f16 conversions. C is slow to compile, so that waits for the long form.
+fn targets(width: u32) -> Vec<Target> {
+    let bare = if Cpu::host().arch == Arch::X86_64 { "x86-64" } else { "aarch64" };
+    let (has_llvm, has_c) = (cfg!(feature = "llvm"), width <= 128);
+    let all = [
+        (has_llvm, Kind::Llvm.name().into()),
+        (has_llvm, format!("llvm:{bare}")),
+        (has_c, Kind::C.name().into()),
+        (has_c && is_full(), format!("c:{bare}")),
+    ];
+    all.into_iter().filter(|(is_wanted, _)| *is_wanted).map(|(_, name)| name.parse().unwrap()).collect()
+}
+
+/// Whether the long form of each test is asked for.
+fn is_full() -> bool {
+    std::env::var_os("TERRACE_FULL").is_some()
+}
