@@ -40,6 +40,7 @@ config.substitutions.append(("%faulty-opt", str(target / "debug" / "examples" / 
 config.substitutions.append(("%python", str(root / ".venv" / "bin" / "python")))
 config.substitutions.append(("%round-trip", str(root / "lit-tests" / "round-trip.sh")))
 config.substitutions.append(("%every-target", str(root / "lit-tests" / "every-target.sh")))
+config.substitutions.append(("%sanitized", str(root / "lit-tests" / "sanitized.sh")))
 config.substitutions.append(("%same-as", str(root / "lit-tests" / "same-as.sh")))
 config.substitutions.append(("%each-step", str(root / "lit-tests" / "each-step.sh")))
 config.substitutions.append(("%each-stage-round-trips", str(root / "lit-tests" / "each-stage-round-trips.sh")))

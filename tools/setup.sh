@@ -18,6 +18,8 @@ need libpolly-22-dev test -e "$llvm/lib/libPolly.a"
 need llvm-22-tools test -x "$llvm/bin/FileCheck"
 need mlir-22-tools test -x "$llvm/bin/mlir-opt"
 need clang-22 test -x "$llvm/bin/clang"
+need libclang-rt-22-dev test -e "$llvm/lib/clang/22/lib/linux/libclang_rt.asan-$(uname -m).so"
+need libomp-22-dev test -e "$llvm/lib/libomp.so"
 need libzstd-dev links libzstd.so
 need zlib1g-dev links libz.so
 need libopenblas-dev links libopenblas.so

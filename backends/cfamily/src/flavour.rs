@@ -36,8 +36,8 @@ pub(crate) trait Flavour {
     /// What stands before the result type of a helper function.
     fn helper_qualifiers(&self) -> &'static str;
 
-    /// The lines before a loop of this kind, or `None` if the language cannot run one.
-    fn loop_pragmas(&self, kind: LoopKind) -> Option<Vec<String>>;
+    /// The lines before a loop of this kind and length, or `None` if the language cannot run one.
+    fn loop_pragmas(&self, kind: LoopKind, extent: &Term) -> Option<Vec<String>>;
 
     /// A constant expression for a positive f32 or f64 NaN with this fraction.
     fn nan(&self, kind: FloatKind, fraction: u64) -> String;

@@ -8,24 +8,25 @@ use terrace_rewrite::PassManager;
 use terrace_runtime::Argument;
 use terrace_target::{Arch, Cpu, Kind, Target};
 
+type Compiled = Box<dyn Fn(Vec<Argument<'_>>)>;
+
 fn parse(text: &str) -> Body {
     let module = terrace_parser::parse_text("test.mlir", text).unwrap();
     terrace_ir::verify(&module).unwrap();
     module
 }
 
-/// Runs `@f` with its loops and vectors as they are written, so that no clean-up hides the op under test.
-fn call<'a>(text: &str, target: &Target, arguments: impl IntoIterator<Item = Argument<'a>>) {
+/// Compiles `@f` with its loops and vectors as they are written, so that no clean-up hides the op under test.
+fn compile(text: &str, target: &Target) -> Compiled {
     let mut module = parse(text);
     PassManager::new(Some(target)).run(&low::for_host_emitter(), &mut module).unwrap();
-    match target.kind() {
-        #[cfg(feature = "llvm")]
-        Kind::Llvm => {
-            terrace_llvm::Jit::new(&module, target.cpu()).unwrap().entry("f").unwrap().call(arguments)
-        }
-        _ => terrace_cfamily::Loaded::new(&module, target.cpu()).unwrap().entry("f").unwrap().call(arguments),
+    #[cfg(feature = "llvm")]
+    if target.kind() == Kind::Llvm {
+        let jit = terrace_llvm::Jit::new(&module, target.cpu()).unwrap();
+        return Box::new(move |arguments| jit.entry("f").unwrap().call(arguments).unwrap());
     }
-    .unwrap();
+    let loaded = terrace_cfamily::Loaded::new(&module, target.cpu()).unwrap();
+    Box::new(move |arguments| loaded.entry("f").unwrap().call(arguments).unwrap())
 }
 
 /// Each back end that has integers of this width, on the host and on the barest CPU of its kind, which

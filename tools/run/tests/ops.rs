@@ -1,6 +1,6 @@
 //! Every `arith` and `math` op, on scalars and on vectors, against its own evaluator.
 
-use crate::{call, is_full, parse, targets};
+use crate::{compile, is_full, parse, targets};
 use itertools::Itertools;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
@@ -150,7 +150,7 @@ fn check_on(operands: &[[Datum; 3]], ops: &[String], from: Type, to: Type, is_ca
         let mut out =
             Array::zeros(boundary.dtype, &boundary.shape(&[2 * ops.len(), operands.len()])).unwrap();
         let arguments = inputs.iter().map(Argument::Input).chain([Argument::Output(&mut out)]);
-        call(&text, &target, arguments);
+        compile(&text, &target)(arguments.collect());
         for (row, bytes) in out.bytes().chunks_exact(operands.len() * boundary.size()).enumerate() {
             let (op, evaluate) = (&ops[row / 2], ir.evaluator(parsed[row / 2]).unwrap());
             let ulps = ir.interface::<dyn Approximate>(parsed[row / 2]).map_or(0, |_| MAX_ULPS.into());
@@ -277,7 +277,7 @@ fn reductions_combine_every_lane() {
         );
         let rng = &mut SmallRng::seed_from_u64(2);
         let floats = [[1.0, -1.0, 0.5, -1.0], [-0.0; 4], [0.0, -0.0, -0.0, -0.0], [1.0, -1.0, f64::NAN, 1.0]];
-        for jit in targets().map(|target| compile(&text, &target)) {
+        for call in targets(ty.bit_width().unwrap()).iter().map(|target| compile(&text, target)) {
             for choices in floats.iter().cycle().take(40) {
                 let mut lane = |_| match ty.float_kind() {
                     Some(kind) => Datum::Float(kind.encode(*choices.choose(rng).unwrap())),
@@ -286,7 +286,7 @@ fn reductions_combine_every_lane() {
                 let x: Vec<Datum> = (0..lanes).map(&mut lane).collect();
                 let input = to_array(ty, x.iter().cloned());
                 let mut out = to_array(ty, combiners.iter().map(|combiner| combiner.start(ty)));
-                jit.entry("f").unwrap().call([Argument::Input(&input), Argument::Output(&mut out)]).unwrap();
+                call(vec![Argument::Input(&input), Argument::Output(&mut out)]);
                 for (combiner, bytes) in combiners.iter().zip(out.bytes().chunks_exact(boundary(ty).size())) {
                     let combine = combiner.evaluator(ty);
                     let expected = x.iter().cloned().reduce(|a, b| combine(&[a, b])).unwrap();

@@ -100,13 +100,15 @@ impl Flavour for C {
     }
 
     fn helper_qualifiers(&self) -> &'static str {
-        "static inline"
+        "TERRACE_INLINE"
     }
 
-    fn loop_pragmas(&self, kind: LoopKind) -> Option<Vec<String>> {
+    fn loop_pragmas(&self, kind: LoopKind, extent: &Term) -> Option<Vec<String>> {
         match kind {
             LoopKind::Serial => Some(Vec::new()),
-            LoopKind::Parallel => Some(vec!["#pragma omp parallel for schedule(static)".into()]),
+            LoopKind::Parallel => {
+                Some(vec![format!("#pragma omp parallel for schedule(dynamic, terrace_chunk({extent}))")])
+            }
             _ => None,
         }
     }

@@ -8,10 +8,16 @@
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #else
-#pragma GCC optimize("fp-contract=off")
+/* Without rounding-math, GCC 12 turns 0.0f - (float)n into a negation, which gives -0 for 0. */
+#pragma GCC optimize("fp-contract=off", "rounding-math")
+/* GCC cannot tell that the loops which fill a temporary cover those which read it. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 /* Vectors pass only between static functions, so their calling convention does not matter. */
 #pragma GCC diagnostic ignored "-Wpsabi"
+/* A comparison that its types decide is the program's own, and means what it says. */
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
 
 /* GCC hands a label to the assembler as it is, where Clang quotes it. */
 #ifdef __clang__
@@ -21,6 +27,7 @@
 #endif
 #define TERRACE_VECTOR(lane, bytes) lane __attribute__((vector_size(bytes)))
 
+/* Which helpers are used depends on the instructions at hand. */
 #define TERRACE_INLINE __attribute__((unused)) static inline
 
 /* An object's tensor follows a header. */
@@ -47,6 +54,12 @@ TERRACE_INLINE void *terrace_data(const terrace_tensor *tensor) {
 
 TERRACE_INLINE void terrace_prefetch(const void *base, int64_t at, size_t size) {
   __builtin_prefetch(terrace_address(base, at, size));
+}
+
+/* Sixteen chunks for each thread cost nothing to claim, and even out ragged tiles and busy cores. */
+int omp_get_max_threads(void);
+TERRACE_INLINE int64_t terrace_chunk(int64_t iterations) {
+  return iterations > 0 ? iterations / 16 / omp_get_max_threads() + 1 : 1;
 }
 
 /* The runtime. */

@@ -38,7 +38,7 @@ impl Exits {
 impl Printer<'_, '_> {
     pub(super) fn for_loop(&mut self, each: For) -> Result<()> {
         let (ir, kind, flavour) = (self.ir, each.kind(self.ir), self.unit.spell.flavour);
-        let Some(pragmas) = flavour.loop_pragmas(kind) else {
+        let Some(pragmas) = flavour.loop_pragmas(kind, &self.index(&each.extent(ir))) else {
             bail!(
                 ir.loc(each),
                 "the {} target cannot translate a `{kind}` loop: no pass has lowered it",

@@ -12,6 +12,9 @@ use terrace_runtime::native::{HEAP_ALIGNMENT, MAX_STACK_BUFFER, MAX_STACK_FRAME}
 
 /// C compilers need gigabytes to read a longer initialiser.
 const MAX_CONSTANT_LENGTH: usize = 1 << 24;
+/// The longest arrays, of vectors and of scalars, that are likely to live in registers.
+const MAX_REGISTERS: usize = 32;
+const MAX_ZEROED_BYTES: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Buffer {
@@ -125,7 +128,10 @@ impl Printer<'_, '_> {
         let is_aligned = !item.is_vector() && bytes >= HEAP_ALIGNMENT as usize;
         let alignment = if is_aligned { format!("alignas({HEAP_ALIGNMENT}) ") } else { String::new() };
         let (ty, length) = (self.spell().ty(item), bytes.div_ceil(item.bytes()).max(1));
-        self.out.definition(&name, format!("{alignment}{ty} {name}[{length}];"));
+        // Zeros cost nothing in registers, where compilers cannot always see that a write comes first.
+        let registers = if item.is_vector() { MAX_REGISTERS * item.bytes() } else { MAX_ZEROED_BYTES };
+        let zeros = if bytes <= registers { " = {0}" } else { "" };
+        self.out.definition(&name, format!("{alignment}{ty} {name}[{length}]{zeros};"));
         // Compilers warn of an array that is only written.
         if !users.is_empty() && users.iter().all(|&(op, _)| ir.is::<Store>(op) || ir.is::<VStore>(op)) {
             self.out.line(format!("(void){name};"));

@@ -1,8 +1,9 @@
-// RUN: terrace-run %s --check --input '[1,6,27]' | FileCheck %s
+// RUN: %every-target %s --input '[1,6,27]' | FileCheck %s
 // CHECK: i32[3] = [0, 8, 111]
 
 // A failure in compiled code points at its line.
 // RUN: not terrace-run %s --input '[1,0]' 2>&1 | FileCheck %s --check-prefix FAILS
+// RUN: not terrace-run %s --target c --input '[1,0]' 2>&1 | FileCheck %s --check-prefix FAILS
 func.func @collatz(%starts: !tir.buffer<[n], i32>, %steps: !tir.buffer<[n], i32>) {
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32

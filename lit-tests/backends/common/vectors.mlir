@@ -1,6 +1,6 @@
 // Every element type and lane count compiles, and masks behave as the interpreter's do.
 
-// RUN: terrace-run %s --check --entry strided --input '[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15]' | FileCheck %s --check-prefix STRIDED
+// RUN: %every-target %s --entry strided --input '[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15]' | FileCheck %s --check-prefix STRIDED
 // STRIDED: f32[4] = [0, 3, 6, 9]
 func.func @strided(%a: !tir.buffer<[16], f32>, %b: !tir.buffer<[4], f32>) {
   tir.for vector %i : 4 {
@@ -10,7 +10,7 @@ func.func @strided(%a: !tir.buffer<[16], f32>, %b: !tir.buffer<[4], f32>) {
   return
 }
 
-// RUN: terrace-run %s --check --entry mask --input '[1,5,3,7]' | FileCheck %s --check-prefix MASK
+// RUN: %every-target %s --entry mask --input '[1,5,3,7]' | FileCheck %s --check-prefix MASK
 // MASK: i32[4] = [1, 0, 1, 0]
 // MASK: ui8[4] = [200, 9, 200, 9]
 // MASK: f16[4] = [1.5, -2, 1.5, -2]
@@ -41,7 +41,7 @@ func.func @mask(%a: !tir.buffer<[4], i32>, %ints: !tir.buffer<[4], i32>, %bytes:
   return
 }
 
-// RUN: terrace-run %s --check --entry casts --input '[-1.5,2.5,3.75,-0.25]' | FileCheck %s --check-prefix CASTS
+// RUN: %every-target %s --entry casts --input '[-1.5,2.5,3.75,-0.25]' | FileCheck %s --check-prefix CASTS
 // CASTS: i64[4] = [-1, 2, 3, 0]
 func.func @casts(%a: !tir.buffer<[4], f32>, %b: !tir.buffer<[4], i64>) {
   tir.for vector %i : 4 {
@@ -54,7 +54,7 @@ func.func @casts(%a: !tir.buffer<[4], f32>, %b: !tir.buffer<[4], i64>) {
 }
 
 // A vector needs only the alignment of its element.
-// RUN: terrace-run %s --check --entry shifted --input '[1,2,3]' | FileCheck %s --check-prefix SHIFTED
+// RUN: %every-target %s --entry shifted --input '[1,2,3]' | FileCheck %s --check-prefix SHIFTED
 // RUN: terrace-compile %s --target llvm:x86-64-v3 | FileCheck %s --check-prefix ALIGNED
 // SHIFTED: f16[2] = [2.5, 3]
 // ALIGNED-LABEL: @kernel.shifted(
@@ -70,7 +70,7 @@ func.func @shifted(%a: !tir.buffer<[3], f16>, %b: !tir.buffer<[2], f16>) {
 }
 
 // Where lanes collide, the highest is written last.
-// RUN: terrace-run %s --check --entry rearrange --input '[1,2,3]' | FileCheck %s --check-prefix REARRANGE
+// RUN: %every-target %s --entry rearrange --input '[1,2,3]' | FileCheck %s --check-prefix REARRANGE
 // REARRANGE: i16[8] = [3, 6, 1, 6, 6, 0, 0, 1]
 func.func @rearrange(%a: !tir.buffer<[3], i16>, %b: !tir.buffer<[8], i16>) {
   %x = tir.vload %a[0] : vector<3xi16>

@@ -1,6 +1,6 @@
 // Integer and index arithmetic holds for negative values and on overflow.
 
-// RUN: terrace-run %s --check --entry floor --input '[-7,7,-2147483648,5,-2147483648]' --input '[2,-2,3,0,-1]' \
+// RUN: %every-target %s --entry floor --input '[-7,7,-2147483648,5,-2147483648]' --input '[2,-2,3,0,-1]' \
 // RUN:   | FileCheck %s --check-prefix FLOOR
 // FLOOR:      i32[5] = [-4, -4, -715827883, 0, -2147483648]
 // FLOOR-NEXT: index[5] = [-4, -4, -715827883, 0, 2147483648]
@@ -30,7 +30,7 @@ func.func @floor(%a: !tir.buffer<[n], i32>, %b: !tir.buffer<[n], i32>, %ints: !t
   return
 }
 
-// RUN: terrace-run %s --check --entry traps --input 1 --input -1 --input 100 | FileCheck %s --check-prefix TRAPS
+// RUN: %every-target %s --entry traps --input 1 --input -1 --input 100 | FileCheck %s --check-prefix TRAPS
 // TRAPS:      i32 = 0
 // TRAPS-NEXT: i8 = -28
 // TRAPS-NEXT: index[4] = [2, 3, 0, 1]
@@ -49,7 +49,7 @@ func.func @traps(%x: i32, %y: i32, %byte: i8, %lanes: !tir.buffer<[4], index>) -
   return %quotient, %halved : i32, i8
 }
 
-// RUN: terrace-run %s --check --entry exact --input 9007199254740993 | FileCheck %s --check-prefix EXACT
+// RUN: %every-target %s --entry exact --input 9007199254740993 | FileCheck %s --check-prefix EXACT
 // EXACT: ui64 = 9007199254740993
 func.func @exact(%x: i64, %out: !tir.buffer<[], ui64>) {
   tir.store %x, %out[]

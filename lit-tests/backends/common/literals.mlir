@@ -1,5 +1,5 @@
 // Constants keep their exact bits, as scalars, in vectors and as constant data.
-// RUN: terrace-run %s --check | FileCheck %s
+// RUN: %every-target %s | FileCheck %s
 
 // CHECK:      f16[3] = [inf, -inf, nan]
 // CHECK-NEXT: f32[3] = [inf, -inf, nan]

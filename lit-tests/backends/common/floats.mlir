@@ -1,5 +1,5 @@
-// LLVM is given no licence to change a float result.
-// RUN: terrace-run %s --check --input '[0.5,1.5,2.5]' --input '[nan,1,inf,-0.0,1e8,1.000244140625]' | FileCheck %s
+// No compiler is given licence to change a float result.
+// RUN: %every-target %s --input '[0.5,1.5,2.5]' --input '[nan,1,inf,-0.0,1e8,1.000244140625]' | FileCheck %s
 
 // CHECK:      f32[3] = [0, 2, 2]
 // CHECK-NEXT: f32[6] = [nan, nan, nan, 0, 0, 0]
@@ -31,4 +31,13 @@ func.func @meaning(%halves: !tir.buffer<[3], f32>, %in: !tir.buffer<[6], f32>, %
   %all = tir.pack %first, %second, %times_zero, %plus_zero, %absorbed, %unfused : vector<6xf32>
   tir.vstore %all, %out[0]
   return
+}
+
+// RUN: %every-target %s --entry from_zero --input 0 | FileCheck %s --check-prefix ZERO
+// ZERO: f32 = 0{{(\.0)?$}}
+func.func private @from_zero(%n: i64) -> f32 {
+  %zero = arith.constant 0.0 : f32
+  %x = arith.uitofp %n : i64 to f32
+  %difference = arith.subf %zero, %x : f32
+  return %difference : f32
 }

@@ -1,8 +1,11 @@
 // Masked and indexed accesses, for elements that are stored at their own width, wider, or as limbs.
 // DEFINE: %{type} =
 // DEFINE: %{scalar} =
+// DEFINE: %{on-c} = %sanitized gcc terrace-run %t.mlir --target c --dim n=11 --check \
+// DEFINE:   && terrace-run %t.mlir --target c --dim n=11 --check
 // DEFINE: %{check} = sed 's/ELEMENT/%{type}/g; s/SCALAR/%{scalar}/g' %s > %t.mlir \
 // DEFINE:   && terrace-run %t.mlir --dim n=11 --check \
+// DEFINE:   && %{on-c} \
 // DEFINE:   && terrace-run %t.mlir --dim n=3 --check --bounds-checks \
 // DEFINE:   && terrace-compile %t.mlir --target llvm:x86-64 --emit object -o %t.o \
 // DEFINE:   && terrace-compile %t.mlir --target llvm:x86-64-v3 --emit object -o %t.o \
@@ -23,6 +26,10 @@
 // REDEFINE: %{type} = f32
 // REDEFINE: %{scalar} = f32
 // RUN: %{check}
+// REDEFINE: %{type} = si100
+// REDEFINE: %{scalar} = i100
+// RUN: %{check}
+// REDEFINE: %{on-c} = true
 // REDEFINE: %{type} = ui130
 // REDEFINE: %{scalar} = i130
 // RUN: %{check}
