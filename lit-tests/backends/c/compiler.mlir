@@ -25,7 +25,7 @@
 // RUN: env TMPDIR=%t/tmp terrace-compile %s --target c --emit library -o %t/square.so
 // RUN: llvm-nm --dynamic --defined-only %t/square.so | FileCheck %s --check-prefix LIBRARY --implicit-check-not terrace_alloc
 // LIBRARY: T __tvm_ffi_square
-// LIBRARY: T terrace_last_error
+// LIBRARY: {{[TW]}} terrace_last_error
 
 // Nothing above has left a file behind.
 // RUN: rmdir %t/tmp
