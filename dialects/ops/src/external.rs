@@ -1,7 +1,7 @@
 //! What `te.extern` and `tir.extern` share: how a function outside the program is found and called.
 
 use crate::Shaped;
-use terrace::syntax::{OpParser, Parameter, separated};
+use terrace::syntax::{Next, OpParser, Parameter, delimited, separated};
 use terrace::{Body, Loc, Name, Op, OpState, Printer, Result, Type, Value, ensure, keyword_enum};
 
 /// The most arguments that an external function may take.
@@ -101,15 +101,18 @@ impl Convention {
     }
 }
 
+/// An argument as the text has it. A result that is filled has no value there.
+type Written = (Role, Option<Value>);
+
 /// Parses `convention "name"(argument, ...) attr-dict : types`.
 pub(crate) fn parse_call(
     parser: &mut dyn OpParser,
     mut state: OpState,
-    argument: fn(&mut dyn OpParser) -> Result<(Role, Option<Value>)>,
+    argument: impl Fn(&mut dyn OpParser) -> Result<Written>,
 ) -> Result<OpState> {
     let (convention, name) = (Convention::parse(parser)?, parser.string()?);
-    let arguments = terrace::syntax::delimited(parser, ["(", ")"], |parser| argument(parser))?;
-    if parser.peek() == terrace::syntax::Next::Dictionary {
+    let arguments = delimited(parser, ["(", ")"], |parser| argument(&mut *parser))?;
+    if parser.peek() == Next::Dictionary {
         state.attrs = state.name.parse_undeclared(parser)?;
     }
     if parser.eat(":") {
@@ -127,7 +130,7 @@ pub(crate) fn print_call(
     printer: &mut Printer<'_>,
     op: Op,
     (convention, name): (Convention, Name),
-    arguments: impl IntoIterator<Item = (Role, Option<Value>)>,
+    arguments: impl IntoIterator<Item = Written>,
 ) {
     let ir: &Body = printer.ir();
     printer.text(" ").parameter(&convention).text(" ").parameter(&name).text("(");
