@@ -43,7 +43,9 @@ config.substitutions.append(("%every-target", str(root / "lit-tests" / "every-ta
 config.substitutions.append(("%sanitized", str(root / "lit-tests" / "sanitized.sh")))
 config.substitutions.append(("%same-as", str(root / "lit-tests" / "same-as.sh")))
 config.substitutions.append(("%each-step", str(root / "lit-tests" / "each-step.sh")))
-config.substitutions.append(("%each-stage-round-trips", str(root / "lit-tests" / "each-stage-round-trips.sh")))
+config.substitutions.append(
+    ("%each-stage-round-trips", str(root / "lit-tests" / "each-stage-round-trips.sh"))
+)
 
 config.environment["PATH"] = os.pathsep.join([str(terrace_bin), str(llvm_bin), os.environ["PATH"]])
 for variable in ["HOME", "OMP_NUM_THREADS", "RUST_BACKTRACE"]:
