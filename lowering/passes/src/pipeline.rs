@@ -35,7 +35,12 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
         Kind::Interp => Pipeline::new(),
         Kind::Llvm => low::for_host_emitter().then(&CSE),
         // Vectors are split last, since expanding halves doubles their size.
-        Kind::C => low::for_host_emitter().then(&low::SPLIT_VECTORS).then(&CSE).then(&SHARE_INDICES),
+        Kind::C => Pipeline::new()
+            .then(&VERSION_LONE_ITERATIONS)
+            .chain(low::for_host_emitter())
+            .then(&low::SPLIT_VECTORS)
+            .then(&CSE)
+            .then(&SHARE_INDICES),
     };
     to_blocks()
         .then(&SYMBOL_DCE)

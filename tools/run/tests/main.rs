@@ -1,6 +1,7 @@
 //! Tests that every back end must pass.
 
 mod ops;
+mod packed;
 
 use terrace_ir::Body;
 use terrace_passes::low;
