@@ -16,6 +16,7 @@ demo: setup
 	$(RUN) examples/gated_matmul.mlir --dim n=17 --check
 	$(RUN) examples/extern_blas.mlir --check
 	target/release/terrace-bench compile
+	target/release/terrace-bench call
 	target/release/terrace-bench matmul
 
 # Cargo's tests and the lit suite.
