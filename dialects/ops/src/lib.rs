@@ -13,6 +13,7 @@ pub mod math;
 pub mod rt;
 pub mod sched;
 mod shaped;
+pub mod simt;
 pub mod te;
 pub mod tir;
 

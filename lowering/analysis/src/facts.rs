@@ -4,7 +4,7 @@ use crate::access::resolve;
 use crate::solver::{self, Interval};
 use itertools::Itertools;
 use terrace_dialects::func::Func;
-use terrace_dialects::{Shaped, te, tir};
+use terrace_dialects::{Shaped, simt, te, tir};
 use terrace_ir::{Atom, Block, Body, Cond, Expr, Op, Relation, Value, ValueDef};
 
 /// Conditions known to hold. Extents are always known to be at least 0.
@@ -15,13 +15,16 @@ pub struct Facts {
     bindings: Vec<(Value, Expr)>,
 }
 
-/// The least value of a loop's variable or a `te` axis, and one more than its greatest.
+/// The least value of a loop's or a launch's variable or a `te` axis, and one more than its greatest.
 pub fn variable_range(ir: &Body, variable: Value) -> Option<(Expr, Expr)> {
     let (owner, ValueDef::Argument(block, position)) = (ir.binding_op(variable)?, ir.def(variable)) else {
         return None;
     };
     if let Some(each) = ir.cast::<tir::For>(owner) {
         return Some((resolve(ir, &each.lower(ir)), resolve(ir, &each.upper(ir))));
+    }
+    if let Some(launch) = ir.cast::<simt::Launch>(owner) {
+        return Some((0.into(), resolve(ir, &launch.extents(ir)[position as usize])));
     }
     let extents = match ir.cast::<te::Compute>(owner) {
         Some(compute) if compute.body(ir) == block => [compute.shape(ir), compute.reduced(ir)].concat(),

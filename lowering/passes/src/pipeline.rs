@@ -32,7 +32,7 @@ pub fn lower_with_bounds_checks(target: &Target) -> Pipeline {
 
 fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
     let for_emitter = match target.kind() {
-        Kind::Interp => Pipeline::new(),
+        Kind::Interp | Kind::OpenCl | Kind::Cuda | Kind::Hls => Pipeline::new(),
         Kind::Llvm => low::for_host_emitter().then(&CSE),
         // Vectors are split last, since expanding halves doubles their size.
         Kind::C => Pipeline::new()

@@ -14,7 +14,7 @@ pass! {
 }
 
 /// The dialects that the pipeline lowers or the emitters translate.
-const COMPILED_DIALECTS: [&str; 6] = ["arith", "func", "math", "rt", "te", "tir"];
+const COMPILED_DIALECTS: [&str; 7] = ["arith", "func", "math", "rt", "simt", "te", "tir"];
 
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     // Without a target, only what no target could run is refused.
@@ -50,7 +50,7 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
         "cannot compile `{name}` for {target}: lower it to `arith`, `math`, `te` or `tir` first"
     );
     ensure!(ir.nested(op).is_none(), loc, "cannot compile `{name}` inside a function");
-    if let Some(each) = ir.cast::<For>(op).filter(|each| each.kind(ir).is_bound()) {
+    if let Some(each) = ir.cast::<For>(op).filter(|each| each.kind(ir).is_bound() && target.gpu().is_none()) {
         let (variable, kind) = (ir.show(&each.variable(ir)), each.kind(ir));
         bail!(
             loc,

@@ -12,9 +12,6 @@ use terrace_rewrite::{PassContext, PassManager, Pipeline, for_each_function, pas
 use terrace_schedule::{Schedule, replay};
 use terrace_target::{Kind, Target};
 
-/// A schedule may be for a target that this build lacks, but not for a misspelt one.
-const TARGET_NAMES: [&str; 6] = ["interp", "llvm", "c", "opencl", "cuda", "hls"];
-
 /// Which schedule a program gets.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub enum Choice {
@@ -120,9 +117,9 @@ fn suits(body: &Body, sequence: Sequence, target: Option<&Target>) -> Result<boo
     let Some(text) = sequence.target(body) else { return Ok(true) };
     let (kind, device) =
         text.split_once(':').map_or((text.as_str(), None), |(kind, device)| (kind, Some(device)));
-    let names = TARGET_NAMES.join(", ");
+    let names = Kind::ALL.map(Kind::name).join(", ");
     ensure!(
-        TARGET_NAMES.contains(&kind),
+        kind.parse::<Kind>().is_ok(),
         body.loc(sequence),
         "expected one of {names} as the target, found {text:?}"
     );

@@ -1,12 +1,14 @@
 //! Targets, written `KIND` or `KIND:DEVICE`, and the device descriptions that rules and passes read.
 
 mod cpu;
+mod gpu;
 mod host;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use cpu::{Arch, Caches, Cpu};
+pub use gpu::Gpu;
 
 /// A way of running a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,17 +16,28 @@ pub enum Kind {
     Interp,
     Llvm,
     C,
+    OpenCl,
+    Cuda,
+    Hls,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Interp, Kind::Llvm, Kind::C];
+    pub const ALL: [Kind; 6] = [Kind::Interp, Kind::Llvm, Kind::C, Kind::OpenCl, Kind::Cuda, Kind::Hls];
 
     pub fn name(self) -> &'static str {
         match self {
             Kind::Interp => "interp",
             Kind::Llvm => "llvm",
             Kind::C => "c",
+            Kind::OpenCl => "opencl",
+            Kind::Cuda => "cuda",
+            Kind::Hls => "hls",
         }
+    }
+
+    /// Whether its kernels run as blocks of threads.
+    pub fn is_gpu(self) -> bool {
+        matches!(self, Kind::OpenCl | Kind::Cuda)
     }
 }
 
@@ -44,12 +57,19 @@ pub struct Target {
     kind: Kind,
     /// `None` for the device at hand.
     cpu: Option<&'static Cpu>,
+    /// `None` for a target without one, or until the device at hand is known.
+    gpu: Option<&'static Gpu>,
 }
 
 impl Target {
     /// `kind` on the device at hand.
     pub fn new(kind: Kind) -> Target {
-        Target { kind, cpu: None }
+        Target { kind, cpu: None, gpu: None }
+    }
+
+    /// The same GPU target, for this device.
+    pub fn with_gpu(&self, gpu: &'static Gpu) -> Target {
+        Target { gpu: Some(gpu), ..self.clone() }
     }
 
     /// The same target for another machine. With no CPU named, a foreign architecture gets its barest.
@@ -79,7 +99,12 @@ impl Target {
 
     /// The part after the colon, if the user gave one.
     pub fn device_name(&self) -> Option<&'static str> {
-        self.cpu.map(|cpu| cpu.name)
+        if self.kind.is_gpu() { self.gpu.map(|gpu| gpu.name) } else { self.cpu.map(|cpu| cpu.name) }
+    }
+
+    /// The GPU that runs kernels, if the target has one.
+    pub fn gpu(&self) -> Option<&'static Gpu> {
+        self.kind.is_gpu().then(|| self.gpu.unwrap_or_else(|| Gpu::fallback(self.kind == Kind::Cuda)))
     }
 
     /// The CPU that runs host code.
@@ -92,9 +117,16 @@ impl FromStr for Target {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Target, String> {
-        match text.split_once(':') {
-            None => Ok(Target::new(text.parse()?)),
-            Some((kind, device)) => Ok(Target { kind: kind.parse()?, cpu: Some(Cpu::named(device)?) }),
+        let Some((kind, device)) = text.split_once(':') else { return Ok(Target::new(text.parse()?)) };
+        let target = Target::new(kind.parse()?);
+        if !target.kind.is_gpu() {
+            return Ok(Target { cpu: Some(Cpu::named(device)?), ..target });
+        }
+        match Gpu::named(device)? {
+            Gpu { capability: None, .. } if target.kind == Kind::Cuda => {
+                Err(format!("expected an NVIDIA GPU for cuda, such as sm_80, found '{device}'"))
+            }
+            gpu => Ok(target.with_gpu(gpu)),
         }
     }
 }
@@ -112,7 +144,7 @@ mod tests {
 
     #[test]
     fn targets_print_as_they_are_written() {
-        for text in ["interp", "llvm", "llvm:cortex-a76", "llvm:x86-64-v3"] {
+        for text in ["interp", "llvm", "llvm:cortex-a76", "llvm:x86-64-v3", "opencl:mali", "cuda:sm_90a"] {
             assert_eq!(text.parse::<Target>().unwrap().to_string(), text);
         }
     }
@@ -121,6 +153,8 @@ mod tests {
     fn an_unknown_name_lists_the_known_ones() {
         assert!("lvm".parse::<Target>().unwrap_err().contains("interp, llvm"));
         assert!("llvm:z80".parse::<Target>().unwrap_err().contains("cortex-a76"));
+        assert!("opencl:z80".parse::<Target>().unwrap_err().contains("generic, mali"));
+        assert!("cuda:mali".parse::<Target>().unwrap_err().contains("NVIDIA"));
     }
 
     #[test]

@@ -91,6 +91,9 @@ pub(crate) fn lower(module: &mut Body, options: &Options) -> Result<Vec<Diagnost
 fn build(module: Body, signature: &Signature, target: &Target) -> Result<Box<dyn Executable>> {
     match target.kind() {
         Kind::Interp => Ok(Box::new(Interpreter::new(&module, signature.name)?)),
+        kind @ (Kind::OpenCl | Kind::Cuda | Kind::Hls) => {
+            terrace_ir::bail!(terrace_ir::Loc::UNKNOWN, "this build lacks the {} target", kind.name())
+        }
         Kind::C => {
             Ok(Box::new(Native::new(Loaded::new(&module, target.cpu())?, Loaded::entry, module, signature)?))
         }

@@ -157,6 +157,9 @@ fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
         }
         #[cfg(not(feature = "llvm"))]
         (Kind::Llvm, _) => return Err(Failure::usage("this build lacks the llvm target; use --target c")),
+        (kind @ (Kind::OpenCl | Kind::Cuda | Kind::Hls), _) => {
+            return Err(Failure::usage(format!("this build lacks the {} target", kind.name())));
+        }
         (_, Emit::Object) => Product::Binary(Output::Object),
         (_, Emit::Library) => Product::Binary(Output::Library),
         #[cfg(feature = "llvm")]

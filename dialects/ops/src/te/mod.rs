@@ -178,7 +178,7 @@ pub(crate) fn entry_of(parser: &mut dyn OpParser, arguments: &[Argument]) -> Res
 }
 
 /// Parses `[%i : n, %j : 4]`, adding the variables to `arguments`.
-fn parse_axes(parser: &mut dyn OpParser, arguments: &mut Vec<Argument>) -> Result<Vec<Expr>> {
+pub(crate) fn parse_axes(parser: &mut dyn OpParser, arguments: &mut Vec<Argument>) -> Result<Vec<Expr>> {
     delimited(parser, ["[", "]"], |parser| {
         arguments.push(parser.argument(Type::index())?);
         parser.expect(":")?;
@@ -186,7 +186,7 @@ fn parse_axes(parser: &mut dyn OpParser, arguments: &mut Vec<Argument>) -> Resul
     })
 }
 
-fn print_axes(printer: &mut Printer<'_>, variables: &[Value], extents: &[Expr]) {
+pub(crate) fn print_axes(printer: &mut Printer<'_>, variables: &[Value], extents: &[Expr]) {
     printer
         .text(" [")
         .list(variables.iter().zip(extents), |p, (&axis, extent)| p.value(axis).text(" : ").index(extent));

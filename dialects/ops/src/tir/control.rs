@@ -132,7 +132,7 @@ impl Verify for For {
 }
 
 /// Checks a block that takes `arguments` and has no terminator.
-pub(super) fn verify_statements(ir: &Body, op: Op, block: Block, arguments: &[Type]) -> Result<()> {
+pub(crate) fn verify_statements(ir: &Body, op: Op, block: Block, arguments: &[Type]) -> Result<()> {
     if let Some(last) = ir.last_op(block).filter(|&last| ir.has(last, Traits::TERMINATOR)) {
         bail!(ir.loc(last), "expected no terminator in this `{}`, found `{}`", ir.name(op), ir.name(last));
     }

@@ -10,6 +10,7 @@ mod vector;
 mod written;
 
 pub use block::{Axis, AxisKind, Block, Init};
+pub(crate) use control::verify_statements;
 pub use control::{Assert, Call, For, If, LoopKind, While, Yield};
 pub use external::Extern;
 pub use index::{Holds, Index, index_value, known_index, replace_index};
