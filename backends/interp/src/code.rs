@@ -198,6 +198,33 @@ pub struct Blur {
     pub buffers: Vec<Window>,
 }
 
+/// Threads that wait for each other: a whole block, or with an exchange each warp.
+pub struct Meeting {
+    pub site: Site,
+    pub exchange: Option<Exchange>,
+}
+
+pub struct Exchange {
+    pub offered: Slot,
+    pub taken: Slot,
+    pub mask: usize,
+}
+
+/// The steps of a launch. Its blocks run one after another, and each thread is a task.
+pub enum Simt {
+    OpenGrid {
+        threads: [usize; 3],
+    },
+    /// Comes after the block's shared storage is made, and before its threads are.
+    EnterBlock {
+        position: [Reg; 3],
+    },
+    CloseGrid,
+    Arrive(Arc<Meeting>),
+    /// Waits until all have arrived.
+    Leave(Arc<Meeting>),
+}
+
 #[derive(Clone, Copy)]
 pub enum IndexOp {
     FloorDiv,
@@ -263,6 +290,14 @@ pub enum Instr {
     EnterInstance { claim: Reg, key: Box<[Reg]> },
     LeaveInstance { claim: Reg },
     CloseClaim,
+
+    /// Makes a task that will start at `entry`, with a copy of this frame.
+    Spawn { entry: Label },
+    /// Waits until the tasks that this one made have ended.
+    Join,
+    /// Ends a task.
+    Exit,
+    Simt(Box<Simt>),
 
     Track(Box<Track>),
     Blur(Box<Blur>),

@@ -8,6 +8,8 @@ mod external;
 mod index;
 mod memory;
 mod scalar;
+mod simt;
+mod tasks;
 mod te;
 
 pub use doubt::{has_inexact_ops, is_pure};
@@ -152,7 +154,7 @@ impl<'u, 'm> Compiler<'u, 'm> {
     }
 
     fn dispatch(&mut self, op: Op) -> Result<()> {
-        use terrace_dialects::te;
+        use terrace_dialects::{simt, te};
         let ir = self.ir;
         macro_rules! by_type {
             ($($ty:ty => $method:ident),* $(,)?) => {
@@ -168,6 +170,7 @@ impl<'u, 'm> Compiler<'u, 'm> {
             tir::Alloc => alloc, tir::Constant => buffer_constant, tir::View => view,
             tir::Load => load, tir::Store => store, tir::VLoad => vload, tir::VStore => vstore,
             tir::Gather => gather, tir::Scatter => scatter,
+            simt::Launch => launch, simt::Barrier => barrier, simt::ShuffleXor => shuffle_xor,
         }
         let is_yield = ir.is::<te::Yield>(op) || ir.is::<tir::Yield>(op);
         if is_yield || ir.is::<tir::Init>(op) || ir.is::<tir::Prefetch>(op) {

@@ -5,22 +5,23 @@ use crate::code::{Apply, Class, Group, Program, Slot};
 use smallvec::SmallVec;
 use terrace_ir::Datum;
 
+#[derive(Clone)]
 pub struct Frame {
     pub function: usize,
     pub words: Vec<u64>,
     pub boxes: Vec<Datum>,
     /// One for each register, or none if bounds are not tracked.
     pub spreads: Vec<Spread>,
-    /// The storages from this one on were made during the call.
-    pub first_storage: usize,
+    /// The storages that end with the call.
+    pub storages: Vec<usize>,
 }
 
 impl Frame {
-    pub fn new(program: &Program, function: usize, first_storage: usize) -> Frame {
+    pub fn new(program: &Program, function: usize) -> Frame {
         let (words, boxes) =
             (program.functions[function].words.clone(), program.functions[function].boxes.clone());
         let spreads = vec![Spread::EXACT; if program.mode.tracks_bounds { words.len() } else { 0 }];
-        Frame { function, words, boxes, spreads, first_storage }
+        Frame { function, words, boxes, spreads, storages: Vec::new() }
     }
 
     #[inline]

@@ -157,6 +157,8 @@ impl Storage {
 #[derive(Default)]
 pub struct Memory {
     pub storages: Vec<Storage>,
+    /// The numbers of the storages that were released.
+    free: Vec<usize>,
     live_elements: usize,
     allocations: u64,
 }
@@ -216,9 +218,14 @@ impl Memory {
             alloc.shape.iter().map(|&size| frame.words[size as usize] as usize).collect();
         let number = &mut frame.words[alloc.window.storage as usize];
         if *number == NO_STORAGE {
-            *number = self.storages.len() as u64;
             let empty = Storage::empty(alloc.class, alloc.origin, alloc.site.loc);
-            self.storages.push(Storage { frame: frame_number, ..empty });
+            let (fresh, place) = (Storage { frame: frame_number, ..empty }, self.free.pop());
+            *number = place.unwrap_or(self.storages.len()) as u64;
+            frame.storages.push(*number as usize);
+            match place {
+                Some(place) => self.storages[place] = fresh,
+                None => self.storages.push(fresh),
+            }
         }
         let number = *number as usize;
         self.reset(number, &shape, &alloc.site.text)?;
@@ -229,15 +236,13 @@ impl Memory {
         Ok(())
     }
 
-    /// Frees the storages from `first` on, except those that are kept.
-    pub fn release(&mut self, first: usize, kept: &[usize]) {
-        for (number, storage) in self.storages.iter_mut().enumerate().skip(first) {
-            if !kept.contains(&number) {
-                self.live_elements -= storage.len();
-                *storage = Storage::empty(storage.class, storage.origin, storage.loc);
-            }
+    pub fn release(&mut self, numbers: impl IntoIterator<Item = usize>) {
+        for number in numbers {
+            let storage = &mut self.storages[number];
+            self.live_elements -= storage.len();
+            *storage = Storage::empty(storage.class, storage.origin, storage.loc);
+            self.free.push(number);
         }
-        self.storages.truncate(kept.iter().map(|number| number + 1).fold(first, usize::max));
     }
 
     pub fn blur(&mut self, blur: &Blur, frame: &Frame) {

@@ -4,15 +4,20 @@ mod access;
 mod claims;
 mod external;
 mod frame;
+mod grid;
 mod memory;
+mod races;
+mod tasks;
 
 pub use frame::Frame;
 pub use memory::{Memory, Storage};
 
 use crate::bounds::{self, Spread};
-use crate::code::{Call, FloatOp, IndexOp, Instr, IntOp, Origin, Program, Return, sign_extend};
+use crate::code::{Call, FloatOp, IndexOp, Instr, IntOp, Label, Origin, Program, Return, Site, sign_extend};
 use claims::Claims;
+use grid::Grid;
 use num_integer::Integer;
+use tasks::Tasks;
 use terrace_ir::{Diagnostic, Loc, Result, ensure};
 
 const MAX_CALL_DEPTH: usize = 10_000;
@@ -29,9 +34,16 @@ struct Activation<'p> {
 enum Transfer<'p> {
     Call(&'p Call),
     Return(&'p Return),
-    Demand { storage: usize, position: usize },
+    Demand {
+        storage: usize,
+        position: usize,
+    },
     Supply,
     Pause,
+    Spawn(Label),
+    /// The next instruction cannot run until another task has. The site says what it waits for.
+    Wait(Option<&'p Site>),
+    Exit,
 }
 
 #[derive(PartialEq, Eq)]
@@ -47,6 +59,10 @@ pub struct Machine<'p> {
     stack: Vec<Activation<'p>>,
     pub memory: Memory,
     claims: Claims<'p>,
+    /// The frames, the stack and the claims above are those of the one task that is running.
+    tasks: Tasks<'p>,
+    /// The launch that is under way.
+    grid: Option<Box<Grid<'p>>>,
     /// Roughly, the instructions run so far.
     pub steps: u64,
     /// What the entry returned.
@@ -57,9 +73,10 @@ impl<'p> Machine<'p> {
     /// A machine at the start of the entry, whose inputs are still to be set.
     pub fn new(program: &'p Program) -> Result<Machine<'p>> {
         let memory = Memory::new(program)?;
-        let frames = vec![Frame::new(program, 0, 0)];
+        let frames = vec![Frame::new(program, 0)];
         let stack = vec![Activation { frame: 0, next: 0, call: None }];
-        Ok(Machine { program, frames, stack, memory, claims: Claims::default(), steps: 0, returned: None })
+        let (claims, tasks) = Default::default();
+        Ok(Machine { program, frames, stack, memory, claims, tasks, grid: None, steps: 0, returned: None })
     }
 
     /// Runs until nothing is under way, or until `steps` passes `limit`.
@@ -72,6 +89,9 @@ impl<'p> Machine<'p> {
                 Transfer::Demand { storage, position } => self.demand(storage, position),
                 Transfer::Supply => drop(self.stack.pop()),
                 Transfer::Pause => return Ok(Status::Paused),
+                Transfer::Spawn(entry) => self.spawn(entry),
+                Transfer::Wait(site) => self.suspend(site)?,
+                Transfer::Exit => self.exit(),
             }
             if self.steps > limit && !self.stack.is_empty() {
                 return Ok(Status::Paused);
@@ -110,7 +130,7 @@ impl<'p> Machine<'p> {
             "calls are nested past the limit of {MAX_CALL_DEPTH}"
         );
         let caller = &self.frames[self.stack.last().expect("the caller is under way").frame];
-        let mut frame = Frame::new(self.program, call.function, self.memory.storages.len());
+        let mut frame = Frame::new(self.program, call.function);
         let function = &self.program.functions[call.function];
         frame.receive(&function.inputs, caller, &call.arguments);
         self.steps += function.code.len() as u64;
@@ -132,14 +152,16 @@ impl<'p> Machine<'p> {
         if values.storages.is_empty() || !self.program.mode.is_lazy {
             let kept: Vec<usize> =
                 values.storages.iter().map(|&reg| callee.words[reg as usize] as usize).collect();
-            self.memory.release(callee.first_storage, &kept);
-            self.frames.truncate(frame);
+            let made = self.frames.drain(frame..).flat_map(|frame| frame.storages);
+            let (kept, ended): (Vec<_>, Vec<_>) = made.partition(|number| kept.contains(number));
+            self.memory.release(ended);
+            self.frames[caller.frame].storages.extend(kept);
         }
     }
 
     /// Runs the top activation for as long as it stays on top.
     fn execute(&mut self, limit: u64) -> Result<Transfer<'p>> {
-        let Machine { program, frames, stack, memory, claims, steps, .. } = self;
+        let Machine { program, frames, stack, memory, claims, tasks, grid, steps, .. } = self;
         let top = stack.last_mut().expect("something is under way");
         let frame = &mut frames[top.frame];
         let (code, tracks) = (&program.functions[frame.function].code[..], program.mode.tracks_bounds);
@@ -156,6 +178,13 @@ impl<'p> Machine<'p> {
                 if *steps > limit {
                     break Transfer::Pause;
                 }
+            }};
+        }
+        // The instruction runs again when the task is resumed.
+        macro_rules! wait {
+            ($site:expr) => {{
+                next -= 1;
+                break Transfer::Wait($site);
             }};
         }
         let transfer = loop {
@@ -245,6 +274,9 @@ impl<'p> Machine<'p> {
                     if claims.any_open() {
                         claims.touch(storage, position, access, frame, false)?;
                     }
+                    if let Some(grid) = grid {
+                        grid.touch(tasks.running(), storage, position, access, frame, false)?;
+                    }
                 }
                 Instr::Store { from, ref access } => {
                     let Some(position) = access.position(&frame.words) else {
@@ -257,6 +289,9 @@ impl<'p> Machine<'p> {
                     if claims.any_open() {
                         claims.touch(storage, position, access, frame, true)?;
                     }
+                    if let Some(grid) = grid {
+                        grid.touch(tasks.running(), storage, position, access, frame, true)?;
+                    }
                 }
 
                 Instr::OpenClaim { claim, ref site } => word!(claim) = claims.open(site) as u64,
@@ -266,6 +301,16 @@ impl<'p> Machine<'p> {
                 }
                 Instr::LeaveInstance { claim } => claims.leave(word!(claim) as usize),
                 Instr::CloseClaim => claims.close(),
+
+                Instr::Spawn { entry } => break Transfer::Spawn(entry),
+                Instr::Join if tasks.has_children() => wait!(None),
+                Instr::Join => {}
+                Instr::Exit => break Transfer::Exit,
+                Instr::Simt(ref step) => {
+                    if let Some(site) = grid::step(step, grid, tasks, memory, frame)? {
+                        wait!(Some(site))
+                    }
+                }
 
                 Instr::Track(ref track) => bounds::track(track, frame),
                 Instr::Blur(ref blur) => {

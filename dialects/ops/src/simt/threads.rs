@@ -20,7 +20,7 @@ use terrace::{
 /// A `shared` allocation directly in the body is one for each block, and any other is the thread's
 /// own. No thread may write what another touches, unless they are in one block and a
 /// `simt.barrier` lies between. If a count of blocks is below 1, nothing runs.
-#[op("simt.launch", recursive, no_terminator, custom_syntax)]
+#[op("simt.launch", recursive, sealed, no_terminator, custom_syntax)]
 pub struct Launch {
     /// What the kernel is named after.
     #[attr]
