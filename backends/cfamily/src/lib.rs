@@ -4,6 +4,7 @@
 
 mod c;
 mod flavour;
+mod gpu;
 mod listing;
 mod names;
 mod print;
@@ -13,4 +14,5 @@ mod text;
 mod types;
 
 pub use c::{Exported, HEADER_MARK, Loaded, compile, export, source};
+pub use gpu::{kernel_source, ptx};
 pub use terrace_cc::Output;

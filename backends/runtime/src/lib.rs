@@ -3,6 +3,7 @@
 
 mod array;
 mod call;
+pub mod device;
 mod dtype;
 pub mod ffi;
 pub mod linked;

@@ -1,6 +1,7 @@
 //! The order of the passes for a target.
 
 use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
+use crate::device;
 use crate::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
 use crate::loops::*;
 use crate::low;
@@ -32,7 +33,8 @@ pub fn lower_with_bounds_checks(target: &Target) -> Pipeline {
 
 fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
     let for_emitter = match target.kind() {
-        Kind::Interp | Kind::OpenCl | Kind::Cuda | Kind::Hls => Pipeline::new(),
+        Kind::Interp | Kind::Hls => Pipeline::new(),
+        Kind::OpenCl | Kind::Cuda => device::for_gpu_emitter(),
         Kind::Llvm => low::for_host_emitter().then(&CSE),
         // Vectors are split last, since expanding halves doubles their size.
         Kind::C => Pipeline::new()

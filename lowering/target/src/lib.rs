@@ -107,6 +107,16 @@ impl Target {
         self.kind.is_gpu().then(|| self.gpu.unwrap_or_else(|| Gpu::fallback(self.kind == Kind::Cuda)))
     }
 
+    /// Whether multiply-adds are worth forming. Every GPU has the instruction.
+    pub fn has_fma(&self) -> bool {
+        self.kind.is_gpu() || self.cpu().has_fma()
+    }
+
+    /// Whether its emitter converts between f16 and f32 by itself.
+    pub fn has_f16_conversions(&self) -> bool {
+        self.kind.is_gpu() || self.cpu().has_f16_conversions()
+    }
+
     /// The CPU that runs host code.
     pub fn cpu(&self) -> &'static Cpu {
         self.cpu.unwrap_or_else(Cpu::host)

@@ -1,7 +1,7 @@
 //! From a verified module to something that runs, for every target.
 
-use crate::native::Native;
-use crate::{Choice, schedule};
+use crate::native::{Native, locate};
+use crate::{Choice, for_device_at_hand, schedule};
 use std::time::{Duration, Instant};
 use terrace_cfamily::Loaded;
 use terrace_dialects::func::Func;
@@ -63,7 +63,8 @@ pub struct Compiled {
 
 /// Schedules and compiles one function of a verified module, which is left as it is.
 pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
-    let started = Instant::now();
+    let target = for_device_at_hand(&options.target, None).map_err(|fault| vec![fault])?;
+    let (options, started) = (&Options { target, ..options.clone() }, Instant::now());
     let signature = Signature::of(module, entry).map_err(|fault| vec![fault])?;
     let mut module = module.clone();
     make_only_public(&mut module, entry);
@@ -91,11 +92,11 @@ pub(crate) fn lower(module: &mut Body, options: &Options) -> Result<Vec<Diagnost
 fn build(module: Body, signature: &Signature, target: &Target) -> Result<Box<dyn Executable>> {
     match target.kind() {
         Kind::Interp => Ok(Box::new(Interpreter::new(&module, signature.name)?)),
-        kind @ (Kind::OpenCl | Kind::Cuda | Kind::Hls) => {
-            terrace_ir::bail!(terrace_ir::Loc::UNKNOWN, "this build lacks the {} target", kind.name())
-        }
-        Kind::C => {
-            Ok(Box::new(Native::new(Loaded::new(&module, target.cpu())?, Loaded::entry, module, signature)?))
+        Kind::Hls => terrace_ir::bail!(terrace_ir::Loc::UNKNOWN, "this build lacks the hls target"),
+        Kind::C | Kind::OpenCl | Kind::Cuda => {
+            let mut code = Loaded::new(&module, target)?;
+            code.build_kernels().map_err(|failure| locate(&module, &failure.0, terrace_ir::Loc::UNKNOWN))?;
+            Ok(Box::new(Native::new(code, Loaded::entry, module, signature)?))
         }
         #[cfg(feature = "llvm")]
         Kind::Llvm => {

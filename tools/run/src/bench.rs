@@ -4,6 +4,7 @@ use crate::Executable;
 use std::time::{Duration, Instant};
 use terrace_interp::Arguments;
 use terrace_ir::Result;
+use terrace_runtime::device::{self, Activity};
 
 const TARGET_TIME: Duration = Duration::from_millis(500);
 const MIN_RUNS: usize = 5;
@@ -18,6 +19,8 @@ pub struct Timing {
     pub fastest: Duration,
     /// How many were timed.
     pub runs: usize,
+    /// What one call asked of a GPU, with the median times of its kernels and of its copies.
+    pub device: Activity,
 }
 
 /// Calls a function once to warm it up, then for half a second and at least five times. Each call
@@ -25,12 +28,20 @@ pub struct Timing {
 pub fn bench(executable: &dyn Executable, arguments: &mut Arguments) -> Result<Timing> {
     let mut call = executable.prepare(arguments)?;
     call()?;
-    let (started, mut times) = (Instant::now(), Vec::new());
+    let (started, mut times, mut activities) = (Instant::now(), Vec::new(), Vec::new());
     while times.len() < MIN_RUNS || (times.len() < MAX_RUNS && started.elapsed() < TARGET_TIME) {
-        let before = Instant::now();
-        call()?;
-        times.push(before.elapsed());
+        let (time, activity) = device::watch(|| {
+            let before = Instant::now();
+            call().map(|()| before.elapsed())
+        });
+        times.push(time?);
+        activities.push(activity);
     }
     times.sort_unstable();
-    Ok(Timing { median: times[times.len() / 2], fastest: times[0], runs: times.len() })
+    let mut median_by = |seconds: fn(&Activity) -> f64| {
+        *activities.select_nth_unstable_by(times.len() / 2, |a, b| seconds(a).total_cmp(&seconds(b))).1
+    };
+    let copy_seconds = median_by(|each| each.copy_seconds).copy_seconds;
+    let device = Activity { copy_seconds, ..median_by(|each| each.kernel_seconds) };
+    Ok(Timing { median: times[times.len() / 2], fastest: times[0], runs: times.len(), device })
 }

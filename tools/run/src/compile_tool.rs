@@ -1,6 +1,7 @@
 //! The compile tool.
 
 use crate::backend::lower;
+use crate::device::for_gpu_at_hand;
 use crate::{Choice, Failure, Options, export, schedule};
 use clap::{Parser, ValueEnum};
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
@@ -19,7 +20,7 @@ struct Flags {
     /// The program, or - for standard input
     file: PathBuf,
 
-    /// What to compile for, such as llvm, c or llvm:cortex-a76
+    /// What to compile for, such as llvm, c, llvm:cortex-a76, opencl:mali or cuda:sm_90
     #[arg(long, value_name = "T", default_value = "llvm")]
     target: Target,
 
@@ -53,13 +54,15 @@ const EXAMPLES: &str = "Examples:
   terrace-compile matmul.mlir --target llvm:cortex-a76 --emit asm
   terrace-compile matmul.mlir --target llvm:x86-64-v3 --emit object -o matmul.o
   terrace-compile matmul.mlir --target c --emit library -o matmul.so
-  terrace-compile matmul.mlir --target c:cortex-a76 --triple aarch64-linux-gnu --emit library -o matmul.so";
+  terrace-compile matmul.mlir --target c:cortex-a76 --triple aarch64-linux-gnu --emit library -o matmul.so
+  terrace-compile matmul.mlir --target cuda:sm_90 --emit asm
+  terrace-compile matmul.mlir --target opencl:mali --triple aarch64-linux-gnu --emit library -o matmul.so";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Emit {
-    /// The target's source language: LLVM IR for llvm
+    /// The target's source language: LLVM IR for llvm, and the kernels for a GPU
     Source,
-    /// Assembly
+    /// Assembly: PTX for cuda
     Asm,
     /// An object file
     Object,
@@ -67,7 +70,7 @@ enum Emit {
     Library,
 }
 
-type Emitter = Box<dyn Fn(&Body) -> terrace_ir::Result<Vec<u8>>>;
+type Emitter = Box<dyn Fn(&Body, &Target) -> terrace_ir::Result<Vec<u8>>>;
 
 enum Product {
     Text(Emitter),
@@ -83,7 +86,7 @@ pub fn compile_main() -> ExitCode {
 fn run(flags: &Flags) -> Result<(), Failure> {
     let target = match &flags.triple {
         Some(triple) => flags.target.for_triple(triple).map_err(Failure::usage)?,
-        None => flags.target.clone(),
+        None => for_gpu_at_hand(&flags.target),
     };
     let product = product(&target, flags.emit)?;
     if !flags.link.is_empty() && flags.emit != Emit::Library {
@@ -104,7 +107,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         Product::Text(emit) => {
             report(&schedule(&mut module, &options.target, options.schedule)?);
             report(&lower(&mut module, &options)?);
-            write_output(path, &emit(&module)?)
+            write_output(path, &emit(&module, &options.target)?)
         }
         Product::Binary(output) => {
             let header = path.map(header_beside).transpose()?.flatten();
@@ -146,7 +149,6 @@ fn save(exported: &Exported, path: Option<&Path>, header: Option<&Path>) -> Resu
 }
 
 fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
-    let cpu = target.cpu();
     Ok(match (target.kind(), emit) {
         (Kind::Interp, _) => {
             let emit = emit.to_possible_value().expect("no kind is hidden");
@@ -157,8 +159,9 @@ fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
         }
         #[cfg(not(feature = "llvm"))]
         (Kind::Llvm, _) => return Err(Failure::usage("this build lacks the llvm target; use --target c")),
-        (kind @ (Kind::OpenCl | Kind::Cuda | Kind::Hls), _) => {
-            return Err(Failure::usage(format!("this build lacks the {} target", kind.name())));
+        (Kind::Hls, _) => return Err(Failure::usage("this build lacks the hls target")),
+        (Kind::OpenCl, Emit::Asm) => {
+            return Err(Failure::usage("the opencl target has no asm, since each driver builds the source"));
         }
         (_, Emit::Object) => Product::Binary(Output::Object),
         (_, Emit::Library) => Product::Binary(Output::Library),
@@ -166,13 +169,21 @@ fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
         (Kind::Llvm, _) => {
             use terrace_llvm::Artefact;
             let artefact = if emit == Emit::Source { Artefact::Source } else { Artefact::Assembly };
-            Product::Text(Box::new(move |module| terrace_llvm::compile(module, cpu, artefact)))
+            Product::Text(Box::new(move |module, target| {
+                terrace_llvm::compile(module, target.cpu(), artefact)
+            }))
         }
         (Kind::C, Emit::Source) => {
-            Product::Text(Box::new(|module| Ok(terrace_cfamily::source(module, cpu)?.into())))
+            Product::Text(Box::new(|module, target| Ok(terrace_cfamily::source(module, target)?.into())))
         }
-        (Kind::C, Emit::Asm) => {
-            Product::Text(Box::new(|module| terrace_cfamily::compile(module, cpu, Output::Assembly)))
+        (Kind::C, Emit::Asm) => Product::Text(Box::new(|module, target| {
+            terrace_cfamily::compile(module, target, Output::Assembly)
+        })),
+        (Kind::OpenCl | Kind::Cuda, Emit::Source) => Product::Text(Box::new(|module, target| {
+            Ok(terrace_cfamily::kernel_source(module, target)?.into())
+        })),
+        (Kind::Cuda, Emit::Asm) => {
+            Product::Text(Box::new(|module, target| Ok(terrace_cfamily::ptx(module, target)?.into())))
         }
     })
 }

@@ -22,10 +22,10 @@ pub fn export(
 
 fn package(module: &Body, target: &Target, output: Output, libraries: &[String]) -> Result<Exported> {
     let object: Option<Vec<u8>> = match target.kind() {
-        Kind::C => None,
+        Kind::C | Kind::OpenCl | Kind::Cuda => None,
         #[cfg(feature = "llvm")]
         Kind::Llvm => Some(terrace_llvm::compile(module, target.cpu(), terrace_llvm::Artefact::Object)?),
         kind => bail!(Loc::UNKNOWN, "this build makes no object or library for the {} target", kind.name()),
     };
-    terrace_cfamily::export(module, object.as_deref(), target.cpu(), output, libraries)
+    terrace_cfamily::export(module, object.as_deref(), target, output, libraries)
 }

@@ -22,15 +22,14 @@ impl<Code> Native<Code> {
         find(&code, &signature.name)?;
         Ok(Native { code, find, signature: signature.clone(), lowered })
     }
+}
 
-    /// Compiled code starts a message with the place of the op that failed, as text.
-    fn locate(&self, message: &str) -> Diagnostic {
-        let bodies = self.lowered.nested_bodies().map(|(_, ir)| ir);
-        let mut places = bodies.flat_map(|ir| ir.pre_order(ir.root()).map(|op| ir.loc(op)));
-        let located =
-            places.find_map(|loc| Some(error!(loc, "{}", message.strip_prefix(&format!("{loc}: "))?)));
-        located.unwrap_or_else(|| error!(self.signature.loc, "{message}"))
-    }
+/// The runtime starts a message with the place of the op that failed, as text, if it is about one.
+pub(crate) fn locate(lowered: &Body, message: &str, otherwise: Loc) -> Diagnostic {
+    let bodies = lowered.nested_bodies().map(|(_, ir)| ir);
+    let mut places = bodies.flat_map(|ir| ir.pre_order(ir.root()).map(|op| ir.loc(op)));
+    let located = places.find_map(|loc| Some(error!(loc, "{}", message.strip_prefix(&format!("{loc}: "))?)));
+    located.unwrap_or_else(|| error!(otherwise, "{message}"))
 }
 
 fn pass<'a>((port, array): (&Port, &'a mut Array)) -> Argument<'a> {
@@ -43,6 +42,8 @@ impl<Code> Executable for Native<Code> {
         let results = arguments.results.iter_mut().map(Argument::Output);
         let call = (self.find)(&self.code, &self.signature.name)?.prepare(parameters.chain(results));
         let mut call = call.map_err(|reason| error!(Loc::UNKNOWN, "{reason}"))?;
-        Ok(Box::new(move || call.run().map_err(|failure| self.locate(&failure.0))))
+        Ok(Box::new(move || {
+            call.run().map_err(|failure| locate(&self.lowered, &failure.0, self.signature.loc))
+        }))
     }
 }

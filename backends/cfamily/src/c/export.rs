@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use terrace_cc::{Build, Output};
 use terrace_ir::{Body, Diagnostic, Loc, Result, error};
 use terrace_runtime::linked;
-use terrace_target::Cpu;
+use terrace_target::Target;
 
 /// A library's own calls stay inside it. It is never unloaded, since OpenMP's threads outlive a call.
 const LIBRARY_FLAGS: [&str; 4] = ["-Wl,-Bsymbolic-functions", "-Wl,-z,nodelete", "-ldl", "-pthread"];
@@ -25,14 +25,15 @@ pub struct Exported {
 pub fn export(
     module: &Body,
     object: Option<&[u8]>,
-    cpu: &'static Cpu,
+    target: &Target,
     output: Output,
     libraries: &[String],
 ) -> Result<Exported> {
     let Plain { source: plain, header } = plain_functions(module)?;
+    let cpu = target.cpu();
     let mut build = match object {
         Some(object) => Build::new(cpu)?.file("program.o", object)?.file("runtime.c", runtime(module))?,
-        None => Build::new(cpu)?.file("program.o", compile(module, cpu, Output::Object)?)?,
+        None => Build::new(cpu)?.file("program.o", compile(module, target, Output::Object)?)?,
     };
     build = build.file("plain.c", plain)?;
     if output == Output::Library {

@@ -1,22 +1,24 @@
 //! C11 with the vector extensions that GCC and Clang share.
 
 use super::shortcuts;
-use crate::flavour::{Flavour, Function, Shortcut};
+use crate::flavour::{Flavour, Function, Shortcut, SimdFlavour};
 use crate::term::{Level, Term};
 use crate::types::{CType, Number};
 use itertools::Itertools;
 use terrace_dialects::tir::LoopKind;
 use terrace_ir::FloatKind;
-use terrace_target::{Arch, Cpu};
+use terrace_target::{Arch, Target};
 
 pub(super) struct C {
+    target: &'static str,
     arch: Arch,
     register_bytes: usize,
 }
 
 impl C {
-    pub fn new(cpu: &Cpu) -> C {
-        C { arch: cpu.arch, register_bytes: cpu.vector_bits() / 8 }
+    pub fn new(target: &Target) -> C {
+        let (target, cpu) = (target.kind().name(), target.cpu());
+        C { target, arch: cpu.arch, register_bytes: cpu.vector_bits() / 8 }
     }
 }
 
@@ -72,15 +74,11 @@ fn count_bits(name: &str, bits: u32) -> String {
 
 impl Flavour for C {
     fn target(&self) -> &'static str {
-        "c"
+        self.target
     }
 
     fn max_int_width(&self) -> u32 {
         128
-    }
-
-    fn register_bytes(&self) -> usize {
-        self.register_bytes
     }
 
     fn spell(&self, ty: CType) -> (String, Option<String>) {
@@ -135,11 +133,7 @@ impl Flavour for C {
         }
     }
 
-    fn shortcuts(&self, name: &str, operand: CType) -> Vec<Shortcut> {
-        shortcuts::find(self.arch, name, operand)
-    }
-
-    fn vector(&self, ty: &str, lanes: &[String]) -> String {
+    fn vector(&self, ty: CType, lanes: &[String]) -> String {
         format!("({ty}){{{}}}", lanes.join(", "))
     }
 
@@ -147,12 +141,26 @@ impl Flavour for C {
         format!("{}[{lane}]", vector.within(Level::Primary))
     }
 
-    fn convert_vector(&self, vector: &Term, to: &str) -> Term {
-        Term::call("__builtin_convertvector", [&vector.text, to], vector.ty)
+    fn reinterpret_vector(&self, vector: &Term, to: CType) -> Option<Term> {
+        Some(vector.prefixed(&format!("({to})")))
     }
 
-    fn reinterpret_vector(&self, vector: &Term, to: &str) -> Term {
-        vector.prefixed(&format!("({to})"))
+    fn simd(&self) -> Option<&dyn SimdFlavour> {
+        Some(self)
+    }
+}
+
+impl SimdFlavour for C {
+    fn register_bytes(&self) -> usize {
+        self.register_bytes
+    }
+
+    fn shortcuts(&self, name: &str, operand: CType) -> Vec<Shortcut> {
+        shortcuts::find(self.arch, name, operand)
+    }
+
+    fn convert_vector(&self, vector: &Term, to: &str) -> Term {
+        Term::call("__builtin_convertvector", [&vector.text, to], vector.ty)
     }
 
     fn shuffle(&self, first: &Term, second: &Term, lanes: &[u32]) -> String {

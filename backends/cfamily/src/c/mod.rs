@@ -10,14 +10,15 @@ pub use export::{Exported, export};
 pub use loaded::Loaded;
 pub use plain::HEADER_MARK;
 
+use crate::gpu;
 use crate::print::Unit;
 use crate::text::{comment, string_literal};
 use flavour::C;
 use terrace_cc::{Build, Output};
 use terrace_dialects::{rt, tir};
 use terrace_ir::{Body, Result, Symbol, ensure};
-use terrace_runtime::native;
-use terrace_target::Cpu;
+use terrace_runtime::{device, native};
+use terrace_target::Target;
 
 /// What starts every source file. The C library's features must be chosen before any header.
 fn interface() -> String {
@@ -36,7 +37,8 @@ fn calls_packed(module: &Body) -> bool {
 
 /// As much of the runtime as the module needs.
 fn runtime(module: &Body) -> String {
-    [native::SOURCE, if calls_packed(module) { native::PACKED_SOURCE } else { "" }].concat()
+    let packed = if calls_packed(module) { native::PACKED_SOURCE } else { "" };
+    [native::SOURCE, packed, gpu::kernels(module).next().map_or("", |_| device::SOURCE)].concat()
 }
 
 fn check_exportable(ir: &Body, entry: rt::Entry) -> Result<()> {
@@ -50,9 +52,9 @@ fn check_exportable(ir: &Body, entry: rt::Entry) -> Result<()> {
     Ok(())
 }
 
-/// A lowered module as one C file, which ends with the runtime.
-pub fn source(module: &Body, cpu: &Cpu) -> Result<String> {
-    let flavour = C::new(cpu);
+/// A lowered module as one C file, which holds any kernels as text and ends with the runtime.
+pub fn source(module: &Body, target: &Target) -> Result<String> {
+    let (flavour, cpu) = (C::new(target), target.cpu());
     let mut unit = Unit::new(&flavour, module)?;
     for (ir, entry) in rt::entries(module) {
         let symbol = entry.sym_name(ir);
@@ -68,12 +70,12 @@ pub fn source(module: &Body, cpu: &Cpu) -> Result<String> {
         "Made by Terrace, for GCC 12 or Clang 15 and later. Compile it with these flags and link -lm:",
     );
     let (flags, code, runtime) = (comment(&terrace_cc::flags(cpu).join(" ")), unit.finish(), runtime(module));
-    let interface = interface();
+    let interface = interface() + &gpu::embedded(module, target, "static ")?;
     Ok(format!("{title}\n{flags}\n{interface}\n{code}\n#ifndef TERRACE_NO_RUNTIME\n{runtime}#endif\n"))
 }
 
 /// Compiles a lowered module with the system's C compiler.
-pub fn compile(module: &Body, cpu: &'static Cpu, output: Output) -> Result<Vec<u8>> {
-    let source = source(module, cpu)?;
-    Build::new(cpu)?.file("program.c", source)?.finish(output)
+pub fn compile(module: &Body, target: &Target, output: Output) -> Result<Vec<u8>> {
+    let source = source(module, target)?;
+    Build::new(target.cpu())?.file("program.c", source)?.finish(output)
 }

@@ -2,7 +2,7 @@
 //! then its extents, then a pointer for each result. It returns a status if it can fail.
 
 use super::Printer;
-use crate::flavour::Flavour;
+use crate::flavour::{Flavour, Space};
 use crate::names::Namer;
 use crate::spell::Speller;
 use crate::term::Term;
@@ -27,15 +27,24 @@ pub(crate) struct Unit<'a> {
     pub spell: Speller<'a>,
     pub names: Namer,
     kernels: Map<Symbol, Kernel<'a>>,
+    /// For each function that runs on a GPU, its number and which parameters it writes.
+    pub(super) device_kernels: Map<Symbol, (usize, Vec<bool>)>,
     functions: String,
 }
 
 impl<'a> Unit<'a> {
+    pub fn empty(flavour: &'a dyn Flavour) -> Self {
+        let (names, kernels, device_kernels, functions) = Default::default();
+        Unit { spell: Speller::new(flavour), names, kernels, device_kernels, functions }
+    }
+
     /// Prints the kernels that the module's entry points reach.
     pub fn new(flavour: &'a dyn Flavour, module: &'a Body) -> Result<Self> {
-        let (names, kernels, functions) = Default::default();
-        let (mut unit, symbols) =
-            (Unit { spell: Speller::new(flavour), names, kernels, functions }, Symbols::new(module));
+        let (mut unit, symbols) = (Unit::empty(flavour), Symbols::new(module));
+        for (number, (ir, _)) in crate::gpu::kernels(module).enumerate() {
+            let symbol = Symbol(ir.symbol_name(ir.root()).expect("a function has a name"));
+            unit.device_kernels.insert(symbol, (number, written_parameters(ir, &symbols)));
+        }
         // The assembler would take a kernel of the same name for the external function.
         for symbol in crate::c::external_calls(module).map(|(ir, call)| call.name(ir)).unique() {
             unit.names.claim(&symbol);
@@ -67,7 +76,9 @@ impl<'a> Unit<'a> {
             let name = printer.name(value, "argument");
             let ty = if BufferType::is(ir.ty(value)) {
                 // A buffer that is written overlaps no other, which is all that `restrict` promises.
-                printer.pointer(value, &name, is_written) + "restrict "
+                printer.pointer(value, &name, is_written, Space::Global)
+                    + printer.unit.spell.flavour.restrict()
+                    + " "
             } else {
                 printer.receive(value, &name);
                 printer.spell().ty(CType::of(ir.ty(value))) + " "

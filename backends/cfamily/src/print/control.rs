@@ -3,7 +3,6 @@
 use super::Printer;
 use crate::term::Term;
 use crate::text::string_literal;
-use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::rt;
 use terrace_dialects::tir::{Assert, For, If, LoopKind, While};
@@ -53,7 +52,9 @@ impl Printer<'_, '_> {
         }
         pragmas.into_iter().for_each(|pragma| self.out.line(pragma));
         let mark = self.unit.names.mark();
-        let (variable, ty) = (self.name(each.variable(ir), "i"), self.spell().ty(CType::INDEX));
+        let (variable, ty) = (self.name(each.variable(ir), "i"), self.indices.type_of([each.variable(ir)]));
+        let ty = self.spell().ty(ty);
+        self.indices.note(each.variable(ir), &each.lower(ir));
         self.receive(each.variable(ir), &variable);
         let goes_on = self.terms[&each.variable(ir)].infix("<", &upper);
         self.out

@@ -1,6 +1,7 @@
 //! Entry points, and the `rt` ops that read their arguments through the structs of `c/interface.h`.
 
 use super::{Printer, Unit};
+use crate::flavour::Space;
 use crate::term::{Level, Term};
 use crate::types::CType;
 use terrace_dialects::rt::{self, ArgumentField, TensorField};
@@ -89,7 +90,7 @@ impl Printer<'_, '_> {
     pub(super) fn tensor_buffer(&mut self, buffer: rt::Buffer) {
         let (value, data) = (buffer.buffer(self.ir), self.tensor_data(buffer.tensor(self.ir)));
         let name = self.name(value, "data");
-        let ty = self.pointer(value, &name, true);
+        let ty = self.pointer(value, &name, true, Space::Global);
         self.out.definition(&name, format!("{ty}{name} = {data};"));
     }
 }

@@ -1,20 +1,95 @@
 //! Inline index expressions and conditions. Index arithmetic is assumed not to overflow, so it is
-//! plain signed arithmetic.
+//! plain signed arithmetic. A kernel computes those that its launch has bounded in 32 bits.
 
 use super::Printer;
 use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
 use std::cmp::Reverse;
-use terrace_ir::{Atom, Cond, Expr, Relation};
+use terrace_ir::{Atom, Cond, Expr, Relation, Set, Value};
+
+/// What is known about a function's indices.
+pub(super) struct Knowledge {
+    bounded: Set<Value>,
+    /// The type of those, and of extents. It is `None` on the host.
+    bounded_type: Option<CType>,
+    /// Values that are at least 0.
+    pub naturals: Set<Value>,
+    /// The type of the expression being printed.
+    current: CType,
+}
+
+impl Default for Knowledge {
+    fn default() -> Self {
+        Knowledge {
+            bounded: Set::default(),
+            bounded_type: None,
+            naturals: Set::default(),
+            current: CType::INDEX,
+        }
+    }
+}
+
+impl Knowledge {
+    /// Says that expressions of these values fit in a type.
+    pub fn bound(&mut self, values: Set<Value>, ty: CType) {
+        (self.bounded, self.bounded_type) = (values, Some(ty));
+    }
+
+    /// The type of an expression of these values.
+    pub fn type_of(&self, values: impl IntoIterator<Item = Value>) -> CType {
+        let fits = |_: &CType| values.into_iter().all(|value| self.bounded.contains(&value));
+        self.bounded_type.filter(fits).unwrap_or(CType::INDEX)
+    }
+
+    /// Says that a value is no less than an expression.
+    pub fn note(&mut self, value: Value, least: &Expr) {
+        if self.is_natural(least) {
+            self.naturals.insert(value);
+        }
+    }
+
+    /// Only a kernel asks, since division costs a GPU far more than a CPU.
+    fn is_natural(&self, expr: &Expr) -> bool {
+        let is_natural = |atom: &Atom| match atom {
+            Atom::Var(value) => self.naturals.contains(value),
+            Atom::Extent(_) => true,
+            Atom::Mod(_, divisor) if divisor.as_constant() > Some(0) => true,
+            Atom::Max(a, b) => self.is_natural(a) || self.is_natural(b),
+            _ => atom.operands().is_some_and(|(a, b)| self.is_natural(a) && self.is_natural(b)),
+        };
+        self.bounded_type.is_some()
+            && expr.constant_term() >= 0
+            && expr
+                .terms()
+                .iter()
+                .all(|(atoms, coefficient)| *coefficient > 0 && atoms.iter().all(is_natural))
+    }
+}
 
 impl Printer<'_, '_> {
     pub(super) fn index(&mut self, expr: &Expr) -> Term {
+        self.index_in(self.indices.type_of(expr.vars()), expr).exact(64)
+    }
+
+    fn index_in(&mut self, ty: CType, expr: &Expr) -> Term {
+        self.indices.current = ty;
         self.polynomial(expr, None)
     }
 
     fn number(&mut self, value: i64) -> Term {
-        self.spell().int(value, CType::INDEX)
+        let ty = self.indices.current;
+        self.spell().int(value, ty)
+    }
+
+    /// An index as an operand of the expression being printed.
+    fn leaf(&mut self, term: &Term) -> Term {
+        let ty = self.indices.current;
+        match &term.constant {
+            Some(constant) => self.spell().int(constant.index(), ty),
+            None if ty == CType::INDEX => self.spell().canonical(term),
+            None => term.clone().exact(ty.bits()),
+        }
     }
 
     /// Declares a variable for [`Printer::polynomial`] to set.
@@ -67,15 +142,21 @@ impl Printer<'_, '_> {
 
     fn atom(&mut self, atom: &Atom, flag: Option<&str>) -> Term {
         let (dividend, divisor) = match atom {
-            Atom::Var(value) => return self.canonical(*value),
-            Atom::Extent(name) => return self.extents[name].clone(),
+            Atom::Var(value) => {
+                let term = self.term(*value);
+                return self.leaf(&term);
+            }
+            Atom::Extent(name) => return self.leaf(&self.extents[name].clone()),
             _ => atom.operands().expect("not a leaf"),
         };
         let [x, y] = [dividend, divisor].map(|expr| terrace_ir::recurse(|| self.polynomial(expr, flag)));
         let power = divisor.as_constant().filter(|&divisor| divisor > 0 && divisor.count_ones() == 1);
+        let truncates = divisor.as_constant() > Some(0) && self.indices.is_natural(dividend);
         match (atom, power) {
             (Atom::Min(..), _) => self.spell().extreme("min", &x, &y, true),
             (Atom::Max(..), _) => self.spell().extreme("max", &x, &y, true),
+            (Atom::FloorDiv(..), None) if truncates => self.spell().operate(&x, "/", &y),
+            (_, None) if truncates => self.spell().operate(&x, "%", &y),
             (Atom::FloorDiv(..), None) => self.spell().floored("floor_div", &x, &y),
             (_, None) => self.spell().floored("floor_mod", &x, &y),
             (Atom::FloorDiv(..), Some(power)) => {
@@ -111,7 +192,8 @@ impl Printer<'_, '_> {
             Relation::NonNegative if constant < 0 => (lesser - constant - 1, "<", greater),
             Relation::NonNegative => (lesser, "<=", greater + constant),
         };
-        let (left, right) = (self.index(&left), self.index(&right));
+        let ty = self.indices.type_of(expr.vars());
+        let (left, right) = (self.index_in(ty, &left), self.index_in(ty, &right));
         self.spell().relate(&left, operator, &right)
     }
 }

@@ -3,9 +3,10 @@
 
 use super::Printer;
 use super::storage::{Buffer, position};
-use crate::spell::Lanes;
+use crate::spell::{Lanes, Run};
 use crate::term::Term;
 use crate::types::CType;
+use terrace_dialects::simt::ALIGNED_ATTR;
 use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore};
 use terrace_ir::{Body, Expr, Op, Value};
 
@@ -97,6 +98,14 @@ impl Printer<'_, '_> {
         }
     }
 
+    /// `split-lanes` leaves a kernel no other vector access.
+    fn run(&mut self, op: Op, access: &Access) -> Run {
+        let (first, lanes) = (self.item(op, access.buffer), CType::of(self.ir.ty(access.vector)).lanes);
+        let (space, is_aligned) =
+            (self.buffers[&access.buffer].space, self.ir.attr(op, ALIGNED_ATTR).is_some());
+        Run { ty: first.ty.with_lanes(lanes), space, first, is_aligned }
+    }
+
     /// The lanes that a mask turns off, as they would be stored.
     fn fallback(&mut self, access: &Access, stored: CType) -> Term {
         match access.otherwise.map(|otherwise| self.term(otherwise)) {
@@ -116,6 +125,9 @@ impl Printer<'_, '_> {
                 }
                 None => whole,
             }
+        } else if self.is_on_device() {
+            let run = self.run(op, &access);
+            self.spell().read_run(&run)
         } else {
             let lanes = self.lanes(op, &access);
             let otherwise = access.mask.map(|_| self.fallback(&access, lanes.ty));
@@ -132,6 +144,9 @@ impl Printer<'_, '_> {
             let (whole, mask) = (self.item(op, access.buffer), access.mask.map(|mask| self.term(mask)));
             let value = value.like(&whole);
             whole.assigned(&mask.map_or(value.clone(), |mask| self.spell().select(&mask, &value, &whole)))
+        } else if self.is_on_device() {
+            let run = self.run(op, &access);
+            self.spell().write_run(&run, &value)
         } else {
             let lanes = self.lanes(op, &access);
             format!("{};", self.spell().write_vector(&lanes, value))

@@ -2,9 +2,11 @@
 
 mod calls;
 mod control;
+mod dispatch;
 mod entry;
 mod external;
 mod indices;
+mod kernel;
 mod memory;
 mod storage;
 
@@ -16,8 +18,8 @@ use crate::term::{Level, Term};
 use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::arith::{CmpF, CmpI};
-use terrace_dialects::rt;
 use terrace_dialects::tir::{self, BufferType};
+use terrace_dialects::{rt, simt};
 use terrace_ir::{Atom, Block, Body, Loc, Map, Name, Op, Result, Type, TypedOp, Value, bail, ensure};
 
 /// A longer expression gets a name.
@@ -33,6 +35,9 @@ struct Printer<'u, 'a> {
     terms: Map<Value, Term>,
     extents: Map<Name, Term>,
     buffers: Map<Value, storage::Buffer>,
+    /// The name of the `terrace_buffer` of each `!simt.buffer`.
+    device_buffers: Map<Value, String>,
+    indices: indices::Knowledge,
     /// Values that wait to be written at their use, and that read memory.
     unread: Vec<Value>,
     /// Whether the op being printed has taken one of those, or reads memory itself.
@@ -67,7 +72,21 @@ impl<'u, 'a> Printer<'u, 'a> {
         let (mut out, terms, extents, buffers, unread, frame, exits): (Listing, _, _, _, _, _, _) =
             Default::default();
         out.indent();
-        Printer { unit, ir, out, terms, extents, buffers, unread, reads: false, frame, exits }
+        let (device_buffers, indices) = Default::default();
+        Printer {
+            unit,
+            ir,
+            out,
+            terms,
+            extents,
+            buffers,
+            device_buffers,
+            indices,
+            unread,
+            reads: false,
+            frame,
+            exits,
+        }
     }
 
     fn spell(&mut self) -> &mut Speller<'a> {
@@ -117,12 +136,13 @@ impl<'u, 'a> Printer<'u, 'a> {
     /// Says that a C variable of the value's canonical type holds it.
     fn receive(&mut self, value: Value, name: &str) {
         let ty = self.ir.ty(value);
-        let term = Term::primary(name, CType::of(ty)).exact(ty.scalar().bit_width().expect("a number"));
+        let held = if ty.is_index() { self.indices.type_of([value]) } else { CType::of(ty) };
+        let term = Term::primary(name, held).exact(ty.scalar().bit_width().expect("a number"));
         self.terms.insert(value, term);
     }
 
     fn give_name(&mut self, value: Value, term: &Term) {
-        let is_index = self.ir.ty(value).is_index();
+        let is_index = self.ir.ty(value).is_index() && self.indices.type_of([value]) == CType::INDEX;
         let term = if is_index || !term.is_exact { self.spell().canonical(term) } else { term.clone() };
         let name = self.name(value, role(self.ir, value));
         let named = self.declare(name, &term);
@@ -186,11 +206,24 @@ impl<'u, 'a> Printer<'u, 'a> {
     fn op(&mut self, op: Op) -> Result<()> {
         let ir = self.ir;
         ir.results(op).iter().try_for_each(|&result| self.check_type(ir.ty(result), ir.loc(op)))?;
+        // Only a GPU's pipeline makes the kernels and the program that these refer to.
+        if ir.name(op).dialect() == "simt" && !self.is_on_device() && self.unit.device_kernels.is_empty() {
+            return self.unsupported(op);
+        }
         self.reads = false;
         match ir.name(op).as_str() {
             "tir.for" => self.for_loop(self.typed(op))?,
             "tir.while" => self.while_loop(self.typed(op))?,
             "tir.if" => self.branch(self.typed(op))?,
+            "simt.barrier" if self.is_on_device() => self.barrier(),
+            "simt.shuffle_xor" if self.is_on_device() => self.shuffle_xor(self.typed(op))?,
+            "simt.fail" if self.is_on_device() => self.fail_thread(self.typed(op)),
+            "tir.alloc" if self.is_on_device() => self.allocate_on_device(self.typed(op))?,
+            "simt.alloc" => self.device_buffer(self.typed(op)),
+            "simt.outdate" => self.outdate(self.typed(op)),
+            "simt.upload" => self.copy(op, "terrace_upload"),
+            "simt.download" => self.copy(op, "terrace_download"),
+            "simt.dispatch" => self.dispatch(self.typed(op)),
             "tir.assert" => self.assert(self.typed(op)),
             "rt.check" => self.check(self.typed(op)),
             "tir.call" | "func.call" | "rt.invoke" => self.call(op)?,
@@ -224,7 +257,11 @@ impl<'u, 'a> Printer<'u, 'a> {
         Some(match name.as_str() {
             "tir.load" => self.load(self.typed(op)),
             "tir.vload" | "tir.gather" => self.read_vector(op),
-            "tir.index" => self.index(&ir.index_field(op, "expr")[0]),
+            "tir.index" => {
+                let expr = &ir.index_field(op, "expr")[0];
+                self.indices.note(result, expr);
+                self.index(expr)
+            }
             "tir.holds" => self.holds(&ir.guard_field(op, "conditions")),
             _ if name.dialect() == "rt" => self.read_argument(op)?,
             _ if ir.plain_operands(op).iter().any(|operand| !self.terms.contains_key(operand)) => {
@@ -266,7 +303,8 @@ impl<'u, 'a> Printer<'u, 'a> {
         let (target, widest) = (flavour.target(), flavour.max_int_width());
         let number =
             BufferType::of(ty).map_or(ty.lanes().map_or(ty, |_| ty.scalar()), |buffer| buffer.element);
-        let width = if rt::TensorType::is(ty) { Some(64) } else { number.bit_width() };
+        let is_handle = rt::TensorType::is(ty) || simt::DeviceBufferType::is(ty);
+        let width = if is_handle { Some(64) } else { number.bit_width() };
         let Some(width) = width else {
             bail!(
                 loc,

@@ -1,6 +1,7 @@
 //! Where buffers live: the stack, the heap, or constant data.
 
 use super::Printer;
+use crate::flavour::Space;
 use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
@@ -22,12 +23,18 @@ pub(super) struct Buffer {
     pub name: String,
     /// What a subscript gives: an element as it is stored, or a whole vector of them.
     pub item: CType,
-    is_writable: bool,
+    pub is_writable: bool,
+    pub space: Space,
 }
 
 enum Storage {
-    Stack { bytes: usize },
-    Heap { name: String },
+    Stack {
+        bytes: usize,
+    },
+    /// With the statement that releases it.
+    Owned {
+        release: String,
+    },
 }
 
 /// The buffers that a function has made and not yet released, oldest first.
@@ -39,10 +46,15 @@ impl Frame {
         self.0.len()
     }
 
+    /// Adds something that this statement must release.
+    pub fn own(&mut self, release: String) {
+        self.0.push(Storage::Owned { release });
+    }
+
     /// The statements that release the buffers made since the frame had this depth.
     pub fn frees_since(&self, depth: usize) -> Vec<String> {
         let free = |storage: &Storage| match storage {
-            Storage::Heap { name } => Some(format!("terrace_free({name});")),
+            Storage::Owned { release } => Some(release.clone()),
             Storage::Stack { .. } => None,
         };
         self.0[depth..].iter().rev().filter_map(free).collect()
@@ -57,13 +69,13 @@ pub(super) fn position(ir: &Body, buffer: Value, op: Op) -> Expr {
     Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(&ir.index_field(op, "indices"))
 }
 
-fn constant_length(ir: &Body, buffer: Value) -> Option<usize> {
+pub(super) fn constant_length(ir: &Body, buffer: Value) -> Option<usize> {
     let shape = BufferType::of_value(ir, buffer).shape;
     shape.iter().try_fold(1usize, |length, extent| length.checked_mul(extent.as_constant()?.max(0) as usize))
 }
 
 /// The ops that use a buffer, through any views that start where it does, each with what it uses.
-fn users(ir: &Body, buffer: Value) -> Vec<(Op, Value)> {
+pub(super) fn users(ir: &Body, buffer: Value) -> Vec<(Op, Value)> {
     let (mut pending, mut found) = (vec![buffer], Vec::new());
     while let Some(buffer) = pending.pop() {
         for op in ir.users(buffer) {
@@ -78,7 +90,7 @@ fn users(ir: &Body, buffer: Value) -> Vec<(Op, Value)> {
 
 /// The lane count, if a buffer is only ever accessed as whole vectors side by side. As an array of
 /// those, it can live in registers. A masked access touches its whole vector, so it must be in range.
-fn whole_vectors(ir: &Body, users: &[(Op, Value)], length: usize) -> Option<u32> {
+pub(super) fn whole_vectors(ir: &Body, users: &[(Op, Value)], length: usize) -> Option<u32> {
     let lanes_of = |&(op, buffer): &(Op, Value)| {
         let (vector, mask) = match ir.cast::<VLoad>(op) {
             Some(load) => (load.result(ir), load.mask(ir)),
@@ -95,10 +107,11 @@ fn whole_vectors(ir: &Body, users: &[(Op, Value)], length: usize) -> Option<u32>
 
 impl Printer<'_, '_> {
     /// Records that `name` points to the buffer, and returns the type to write before that name.
-    pub(super) fn pointer(&mut self, buffer: Value, name: &str, is_writable: bool) -> String {
+    pub(super) fn pointer(&mut self, buffer: Value, name: &str, is_writable: bool, space: Space) -> String {
         let item = CType::stored(BufferType::of_value(self.ir, buffer).element);
-        self.buffers.insert(buffer, Buffer { name: name.into(), item, is_writable });
-        format!("{}{} *", if is_writable { "" } else { "const " }, self.spell().ty(item))
+        self.buffers.insert(buffer, Buffer { name: name.into(), item, is_writable, space });
+        let qualifier = self.unit.spell.flavour.address_space(space);
+        format!("{qualifier}{}{} *", if is_writable { "" } else { "const " }, self.spell().ty(item))
     }
 
     pub(super) fn view(&mut self, view: View) {
@@ -109,8 +122,10 @@ impl Printer<'_, '_> {
             return;
         }
         let (offset, name) = (self.index(&offset), self.name(value, "view"));
-        let (ty, start) =
-            (self.pointer(value, &name, source.is_writable), Term::primary(source.name, CType::INDEX));
+        let (ty, start) = (
+            self.pointer(value, &name, source.is_writable, source.space),
+            Term::primary(source.name, CType::INDEX),
+        );
         self.out.definition(&name, format!("{ty}{name} = {};", start.infix("+", &offset)));
     }
 
@@ -136,13 +151,28 @@ impl Printer<'_, '_> {
         if !users.is_empty() && users.iter().all(|&(op, _)| ir.is::<Store>(op) || ir.is::<VStore>(op)) {
             self.out.line(format!("(void){name};"));
         }
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: true });
+        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private });
         self.frame.0.push(Storage::Stack { bytes });
     }
 
     fn allocate_on_heap(&mut self, alloc: Alloc, name: String, element: CType) {
-        let (ir, buffer) = (self.ir, alloc.buffer(self.ir));
-        let shape = BufferType::of_value(ir, buffer).shape;
+        let buffer = alloc.buffer(self.ir);
+        let bytes = self.size_in_bytes(buffer, &name, &BufferType::of_value(self.ir, buffer).shape, element);
+        let ty = self.pointer(buffer, &name, true, Space::Global);
+        self.out.declaration(&name, format!("{ty}{name} = terrace_alloc({bytes});"));
+        self.fail_if(&format!("!{name}"), None);
+        self.frame.own(format!("terrace_free({name});"));
+    }
+
+    /// The size of a buffer, after a check that it does not overflow.
+    pub(super) fn size_in_bytes(
+        &mut self,
+        buffer: Value,
+        name: &str,
+        shape: &[Expr],
+        element: CType,
+    ) -> Term {
+        let ir = self.ir;
         let (fixed, varying): (Vec<_>, Vec<_>) =
             shape.iter().partition(|extent| extent.as_constant().is_some());
         let flag = self.overflow_flag();
@@ -167,15 +197,12 @@ impl Printer<'_, '_> {
             bytes = self.declare(size, &bytes);
             let message = format!(
                 "{}: the size of {} overflows: the limit is 2^63 bytes",
-                ir.loc(alloc),
+                ir.value_loc(buffer),
                 ir.ty(buffer)
             );
             self.fail_unless(&flag.not(), "MemoryError", &rt::literal(message), &[]);
         }
-        let ty = self.pointer(buffer, &name, true);
-        self.out.declaration(&name, format!("{ty}{name} = terrace_alloc({bytes});"));
-        self.fail_if(&format!("!{name}"), None);
-        self.frame.0.push(Storage::Heap { name });
+        bytes
     }
 
     /// Releases the buffers made since the frame had this depth.
@@ -200,7 +227,7 @@ impl Printer<'_, '_> {
         let (length, elements) = if length == 0 { (1, "0") } else { (length, &*elements) };
         let (name, ty) = (self.name(buffer, "table"), self.spell().ty(item));
         self.out.definition(&name, format!("static const {ty} {name}[{length}] = {{{elements}}};"));
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: false });
+        self.buffers.insert(buffer, Buffer { name, item, is_writable: false, space: Space::Global });
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use terrace_ir::Int;
 impl Speller<'_> {
     /// One of the flavour's functions, on each lane.
     pub(super) fn function(&mut self, name: &str, x: &[Term], result: CType) -> Term {
-        let Some(lanes) = result.lanes else {
+        let Some(lanes) = result.lanes.filter(|_| !self.flavour.overloads_functions()) else {
             return match self.flavour.function(name, x[0].ty) {
                 Function::Library(name) => Term::call(&name, x, result),
                 Function::Body(body) => self.call_helper(name, x, result, |_, _| body),
@@ -108,8 +108,8 @@ impl Speller<'_> {
 
     /// `floor_div` or `floor_mod` of indices, defined for every divisor.
     pub fn floored(&mut self, name: &str, x: &Term, y: &Term) -> Term {
-        self.call_helper(name, &[x.clone(), y.clone()], CType::INDEX, |spell, _| {
-            let (signed, unsigned) = (spell.ty(CType::INDEX), spell.ty(CType::INDEX.with_sign(false)));
+        self.call_helper(name, &[x.clone(), y.clone()], x.ty, |spell, _| {
+            let (signed, unsigned) = (spell.ty(x.ty), spell.ty(x.ty.with_sign(false)));
             let rounded_up = "(b > 0 ? a % b < 0 : a % b > 0)";
             if name == "floor_div" {
                 format!(

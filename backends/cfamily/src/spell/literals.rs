@@ -1,7 +1,7 @@
 //! Constants, with their exact bits.
 
 use super::Speller;
-use crate::term::{Level, Term};
+use crate::term::Term;
 use crate::types::{CType, Number};
 use itertools::Itertools;
 use terrace_ir::{Datum, FloatKind, Int, Type};
@@ -47,6 +47,9 @@ impl Speller<'_> {
     fn signed_literal(&mut self, value: &Int, ty: CType) -> Term {
         match value.to_i64() {
             // The magnitudes of these are not of their own type.
+            Some(least @ (i64::MIN | -0x8000_0000)) if self.flavour.gpu().is_some() => {
+                Term::primary(format!("({} - 1)", least + 1), ty)
+            }
             Some(i64::MIN) => Term::primary("INT64_MIN", ty),
             Some(-0x8000_0000) => Term::primary("INT32_MIN", ty),
             Some(small @ ..0) => Term::primary(small.unsigned_abs().to_string(), ty).prefixed("-"),
@@ -85,9 +88,9 @@ impl Speller<'_> {
             _ if magnitude.is_nan() => {
                 Term::primary(self.flavour.nan(kind, bits & ((1 << (kind.precision() - 1)) - 1)), ty)
             }
-            FloatKind::F32 if magnitude.is_infinite() => Term::primary("INFINITY", ty),
+            FloatKind::F32 if magnitude.is_infinite() => Term::primary(self.flavour.infinity(), ty),
             FloatKind::F32 => Term::primary(format!("{:?}f", magnitude as f32), ty),
-            _ if magnitude.is_infinite() => Term::new("(double)INFINITY", Level::Unary, ty),
+            _ if magnitude.is_infinite() => Term::primary(self.flavour.infinity(), ty).prefixed("(double)"),
             _ => Term::primary(format!("{magnitude:?}"), ty),
         };
         if bits & kind.sign_bit() == 0 { term } else { term.prefixed("-") }

@@ -8,10 +8,12 @@ mod functions;
 mod integers;
 mod literals;
 mod vectors;
+mod wide_access;
 
 pub(crate) use access::Lanes;
+pub(crate) use wide_access::Run;
 
-use crate::flavour::{Flavour, Shortcut};
+use crate::flavour::{Flavour, Function, Shortcut, SimdFlavour};
 use crate::listing::Listing;
 use crate::term::{Level, Term};
 use crate::types::{CType, Number};
@@ -29,6 +31,10 @@ pub(crate) struct Speller<'a> {
 impl<'a> Speller<'a> {
     pub fn new(flavour: &'a dyn Flavour) -> Self {
         Speller { flavour, types: Listing::default(), helpers: Vec::new(), defined: Set::default() }
+    }
+
+    fn simd(&self) -> &'a dyn SimdFlavour {
+        self.flavour.simd().expect("`split-lanes` leaves no such op on vectors")
     }
 
     /// The functions, after those definitions that they use.
@@ -104,7 +110,7 @@ impl<'a> Speller<'a> {
     /// The first shortcut that compiles, or else the portable statements.
     fn with_shortcuts(&self, name: &str, ty: CType, portable: String) -> String {
         let branch = |Shortcut { condition, body }| format!("{condition}\n{body}\n");
-        let branches = self.flavour.shortcuts(name, ty).into_iter().map(branch).join("#elif ");
+        let branches = self.simd().shortcuts(name, ty).into_iter().map(branch).join("#elif ");
         if branches.is_empty() { portable } else { format!("#if {branches}#else\n{portable}\n#endif") }
     }
 
@@ -117,9 +123,9 @@ impl<'a> Speller<'a> {
         let converted = match to.is_vector() {
             false => x.prefixed(&format!("({name})")),
             true if x.ty.bits() == to.bits() && x.ty.is_real() == to.is_real() => {
-                self.flavour.reinterpret_vector(x, &name)
+                self.reinterpret_vector(x, to)
             }
-            true => self.flavour.convert_vector(x, &name),
+            true => self.simd().convert_vector(x, &name),
         };
         converted.typed(to).exact(to.bits())
     }
@@ -129,12 +135,28 @@ impl<'a> Speller<'a> {
         if x.ty.is_real() == to.is_real() {
             return self.convert(x, to);
         }
-        let name = self.ty(to);
         if to.is_vector() {
-            return self.flavour.reinterpret_vector(x, &name).typed(to).exact(to.bits());
+            return self.reinterpret_vector(x, to).typed(to).exact(to.bits());
         }
-        self.call_helper(&format!("{to}_from"), std::slice::from_ref(x), to, |_, _| {
-            format!("{name} bits;\nmemcpy(&bits, &a, sizeof bits);\nreturn bits;")
+        match self.flavour.reinterpret_scalar(x.ty, to) {
+            Function::Library(name) => Term::call(&name, [self.fully_typed(x)], to),
+            Function::Body(body) => {
+                self.call_helper(&format!("{to}_from"), std::slice::from_ref(x), to, |_, _| body)
+            }
+        }
+    }
+
+    fn reinterpret_vector(&mut self, x: &Term, to: CType) -> Term {
+        self.ty(to);
+        self.flavour.reinterpret_vector(x, to).unwrap_or_else(|| {
+            self.call_helper(&format!("{to}_from"), std::slice::from_ref(x), to, |spell, x| {
+                let lane = |at: u32| {
+                    let lane = spell.lane(&x[0], &at.to_string());
+                    spell.reinterpret(&lane, to.scalar())
+                };
+                let lanes = (0..to.lanes.expect("a vector")).map(lane).collect_vec();
+                format!("return {};", spell.vector_of(&lanes, to))
+            })
         })
     }
 

@@ -13,8 +13,8 @@ impl Speller<'_> {
     pub(super) fn vector_of(&mut self, scalars: &[Term], ty: CType) -> Term {
         let lanes = 0..ty.lanes.expect("a vector") as usize;
         let lanes = lanes.map(|lane| scalars[lane.min(scalars.len() - 1)].text.clone()).collect_vec();
-        let name = self.ty(ty);
-        Term::primary(self.flavour.vector(&name, &lanes), ty)
+        self.ty(ty);
+        Term::primary(self.flavour.vector(ty, &lanes), ty)
     }
 
     pub(super) fn splat(&mut self, scalar: &Term, ty: CType) -> Term {
@@ -71,7 +71,7 @@ impl Speller<'_> {
         let (padded, length) = (count.next_power_of_two(), lanes.len().next_power_of_two());
         let lanes = (0..length).map(|at| lanes[at.min(lanes.len() - 1)]);
         let lanes = lanes.map(|lane| lane / count * padded + lane % count).collect_vec();
-        Term::primary(self.flavour.shuffle(&first, &second, &lanes), first.ty.with_lanes(length as u32))
+        Term::primary(self.simd().shuffle(&first, &second, &lanes), first.ty.with_lanes(length as u32))
             .like(&first)
     }
 
@@ -110,7 +110,7 @@ impl Speller<'_> {
     }
 
     pub(super) fn exceeds_register(&self, ty: CType) -> bool {
-        ty.is_vector() && ty.bytes() > self.flavour.register_bytes()
+        ty.is_vector() && ty.bytes() > self.simd().register_bytes()
     }
 
     /// Calls a helper function that applies `each` to pieces of the vectors that fit in a register.
@@ -121,7 +121,7 @@ impl Speller<'_> {
         result: CType,
         each: impl FnOnce(&mut Self, &[Term]) -> Term,
     ) -> Term {
-        let count = (vectors[0].ty.bytes().max(result.bytes()) / self.flavour.register_bytes()) as u32;
+        let count = (vectors[0].ty.bytes().max(result.bytes()) / self.simd().register_bytes()) as u32;
         let piece = |ty: CType| ty.with_lanes(ty.lanes.map(|lanes| lanes / count));
         self.call_helper(stem, vectors, result, |spell, vectors| {
             let mut cut = |ty: CType| format!("union {{ {} whole; {} pieces[{count}]; }}", spell.ty(ty), spell.ty(piece(ty)));

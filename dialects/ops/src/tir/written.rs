@@ -37,7 +37,8 @@ fn is_written<'a>(function: &'a Body, buffer: Value, symbols: &Symbols<'a>) -> b
             } else {
                 // An op that hands the buffer on, such as a select, loses track of it.
                 let escapes = ir.results(at.op).iter().any(|&result| BufferType::is(ir.ty(result)));
-                if escapes || (ir.effects(at.op).writes && !ir.is::<Prefetch>(at.op)) {
+                let only_reads = ir.is::<Prefetch>(at.op) || ir.is::<crate::simt::Upload>(at.op);
+                if escapes || (ir.effects(at.op).writes && !only_reads) {
                     return true;
                 }
             }

@@ -174,6 +174,14 @@ fn inline_into(ir: &mut Body, callees: &Map<Name, Callee>, context: &PassContext
     inlined
 }
 
+/// Replaces one call by the body of its callee, which has a single block, whatever marks they carry.
+pub(crate) fn inline_call(ir: &mut Body, call: Op, callee: &Body) -> Result<()> {
+    let (extents, mut body) = (call_extents(ir, call, callee)?, callee.clone());
+    body.substitute_extents(body.root(), &|name| extents.get(&name).cloned());
+    splice(ir, call, &body, &mut StageNames(Map::default()));
+    Ok(())
+}
+
 fn splice(ir: &mut Body, call: Op, callee: &Body, names: &mut StageNames) {
     let entry = callee.entry().expect("a callee has one block");
     let arguments = ir.operands(call).iter().copied();

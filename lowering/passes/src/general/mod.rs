@@ -9,5 +9,6 @@ mod symbol_dce;
 pub use canonicalize::CANONICALIZE;
 pub use cse::{CSE, eliminate_common_subexpressions};
 pub use inline::INLINE;
+pub(crate) use inline::inline_call;
 pub use reconcile::RECONCILE_CASTS;
 pub use symbol_dce::SYMBOL_DCE;

@@ -12,7 +12,7 @@ pass! {
 }
 
 fn form_fma(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
-    if !context.target()?.cpu().has_fma() {
+    if !context.target()?.has_fma() {
         return Ok(());
     }
     rewrite_greedily(ir, &Patterns::new().with(fuse))

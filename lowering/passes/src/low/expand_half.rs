@@ -27,7 +27,7 @@ const F16_DROPPED_BITS: i64 = 13;
 const F16_REBIAS: i64 = 112;
 
 fn expand_half(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
-    let converts_f16 = context.target().is_ok_and(|target| target.cpu().has_f16_conversions());
+    let converts_f16 = context.target().is_ok_and(|target| target.has_f16_conversions());
     expand_each(ir, compute_wider);
     expand_each(ir, |b, op| expand_conversion(b, op, converts_f16));
     Ok(())

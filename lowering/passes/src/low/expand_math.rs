@@ -19,7 +19,7 @@ const FRACTION_BITS: i64 = 23;
 const BIAS: i64 = 127;
 
 fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
-    let math = Expander { has_fma: context.target().is_ok_and(|target| target.cpu().has_fma()) };
+    let math = Expander { has_fma: context.target().is_ok_and(|target| target.has_fma()) };
     expand_each(ir, |b, op| {
         if let Some(power) = b.cast::<PowF>(op) {
             // `NaN^0` and `1^NaN` are 1, but the C library makes an exception of signalling NaNs.

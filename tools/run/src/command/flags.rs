@@ -1,6 +1,7 @@
 //! The command line of a run tool.
 
 use crate::Choice;
+use clap::builder::NonEmptyStringValueParser;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use std::path::{Path, PathBuf};
 use terrace_interp::Values;
@@ -13,11 +14,20 @@ use terrace_target::Target;
 #[command(version, args_override_self = true)]
 pub(super) struct Flags {
     /// The program, or - for standard input
-    pub file: PathBuf,
+    #[arg(required_unless_present = "list_devices")]
+    pub file: Option<PathBuf>,
 
-    /// What runs it, such as interp, llvm or llvm:x86-64-v3
+    /// What runs it, such as interp, llvm, llvm:x86-64-v3, opencl or cuda
     #[arg(long, value_name = "T", default_value = "llvm")]
     pub target: Target,
+
+    /// The device for opencl or cuda: its number in --list-devices, or a part of its name [default: a GPU]
+    #[arg(long, value_name = "D", value_parser = NonEmptyStringValueParser::new())]
+    pub device: Option<String>,
+
+    /// Print the devices of the target, or of both opencl and cuda, and run nothing
+    #[arg(long, conflicts_with = "file")]
+    pub list_devices: bool,
 
     /// auto, none, or a schedule in the file [default: the file's first for the target, else auto]
     #[arg(long, value_name = "S")]
@@ -89,6 +99,8 @@ fn examples(program: &str) -> String {
   {program} matmul.mlir --input '[[1,2],[3,4]]' --input '[[5],[6]]'
   {program} matmul.mlir --input a=a.npy --input b=b.npy --output c.npy
   {program} matmul.mlir --dim m=64 --dim k=100 --dim n=33 --check
-  {program} matmul.mlir --dim m=1024,k=1024,n=1024 --bench --json"
+  {program} matmul.mlir --dim m=1024,k=1024,n=1024 --bench --json
+  {program} matmul.mlir --target opencl --device 0 --dim m=1024,k=1024,n=1024 --bench
+  {program} --list-devices"
     )
 }

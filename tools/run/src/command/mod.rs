@@ -4,7 +4,8 @@ mod flags;
 mod inputs;
 mod summary;
 
-use crate::{Compiled, Failure, Options, Timing, bench, compile, entry_function};
+use crate::device::{device_name, list_devices};
+use crate::{Compiled, Failure, Options, Timing, bench, compile, entry_function, for_device_at_hand};
 use flags::Flags;
 use itertools::Itertools;
 use serde_json::json;
@@ -17,6 +18,7 @@ use terrace_analysis::check_accesses_at;
 use terrace_interp::{Agreement, Arguments, Coverage, Reference, Signature};
 use terrace_ir::Symbols;
 use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
+use terrace_runtime::device::Activity;
 use terrace_runtime::{linked, npy};
 use terrace_target::Kind;
 
@@ -26,7 +28,14 @@ pub fn run_main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Result<(), Failure> {
-    let module = load(&flags.file)?;
+    let Some(file) = &flags.file else { return write_output(None, list_devices(&flags.target)?.as_bytes()) };
+    if flags.device.is_some() && !flags.target.kind().is_gpu() {
+        return Err(Failure::usage(format!(
+            "expected --target opencl or cuda with --device, found {}",
+            flags.target
+        )));
+    }
+    let module = load(file)?;
     let entry = entry_function(&module, flags.entry.as_deref())?;
     let signature = Signature::of(&module, entry)?;
     check_output_files(&flags.output, &signature)?;
@@ -36,7 +45,8 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         // SAFETY: the user has asked for this library's code to run.
         unsafe { linked::link(library) }.map_err(|reason| Failure::refused(reason.0))?;
     }
-    let (target, schedule) = (flags.target.clone(), flags.schedule.unwrap_or_default());
+    let target = for_device_at_hand(&flags.target, flags.device.as_deref())?;
+    let schedule = flags.schedule.unwrap_or_default();
     let options = Options { target, schedule, bounds_checks: flags.bounds_checks };
     let Compiled { executable, diagnostics, time } = compile(&module, entry, &options)?;
     report(&diagnostics);
@@ -108,13 +118,22 @@ impl Outcome<'_> {
     fn text(&self) -> String {
         let unsaved = self.outputs.iter().skip(self.flags.output.len()).map(Output::text);
         let check = self.agreement.map(|agreement| format!("check passed: {agreement}"));
-        let bench = self.timing.map(|Timing { median, fastest, runs }| {
+        let bench = self.timing.map(|Timing { median, fastest, runs, .. }| {
             format!(
                 "bench: median {median:.3?}, fastest {fastest:.3?}, over {runs} runs; compiled in {:.3?}",
                 self.time
             )
         });
-        unsaved.chain(check).chain(bench).map(|line| line + "\n").collect()
+        let device = self.timing.zip(device_name(&self.flags.target)).map(|(timing, name)| {
+            let Activity { launches, temporaries, uploads, downloads, kernel_seconds, copy_seconds } =
+                timing.device;
+            let [kernels, copies] = [kernel_seconds, copy_seconds].map(Duration::from_secs_f64);
+            format!(
+                "device: {name}; kernels {kernels:.3?}, copies {copies:.3?}; launches {launches}, \
+                 temporaries {temporaries}, uploads {uploads}, downloads {downloads}"
+            )
+        });
+        unsaved.chain(check).chain(bench).chain(device).map(|line| line + "\n").collect()
     }
 
     fn json(&self) -> String {
@@ -132,8 +151,20 @@ impl Outcome<'_> {
                 "total": total, "exact": exact, "bounded": bounded, "unbounded": unbounded,
             });
         }
-        if let Some(Timing { median, fastest, runs }) = self.timing {
+        if let Some(Timing { median, fastest, runs, device }) = self.timing {
             outcome["bench"] = json!({"median_seconds": median.as_secs_f64(), "fastest_seconds": fastest.as_secs_f64(), "runs": runs});
+            if self.flags.target.kind().is_gpu() {
+                let bench = &mut outcome["bench"];
+                bench["kernel_seconds"] = device.kernel_seconds.into();
+                bench["copy_seconds"] = device.copy_seconds.into();
+                bench["launches"] = device.launches.into();
+                bench["temporaries"] = device.temporaries.into();
+                bench["uploads"] = device.uploads.into();
+                bench["downloads"] = device.downloads.into();
+            }
+        }
+        if let Some(name) = device_name(&self.flags.target) {
+            outcome["device"] = name.into();
         }
         format!("{outcome}\n")
     }

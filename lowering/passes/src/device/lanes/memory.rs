@@ -1,0 +1,171 @@
+//! Vector accesses, as the widest that a thread can make.
+
+use super::alignment::{known_factor, position_in_storage};
+use super::{ACCESS_BYTES, Splitter, conditions_of, expr_of, extract_all, runs};
+use crate::device::scratch::element_bytes;
+use itertools::Itertools;
+use terrace_analysis::Facts;
+use terrace_dialects::arith::{self, AndI};
+use terrace_dialects::simt::ALIGNED_ATTR;
+use terrace_dialects::tir::{
+    Alloc, BufferType, Gather, If, Load, Scatter, Scope, Store, VLoad, VStore, Yield, storage_of,
+};
+use terrace_ir::{Attr, Body, Builder, Cond, Expr, Op, Type, Value};
+
+/// A vector access, lane by lane.
+struct Access {
+    buffer: Value,
+    is_store: bool,
+    lanes: Vec<Lane>,
+    facts: Facts,
+}
+
+struct Lane {
+    indices: Vec<Expr>,
+    mask: Option<Value>,
+    /// What is stored, or what a load gives if the lane is off.
+    value: Value,
+}
+
+/// What a `tir.if` tests.
+type Test = (Option<Value>, Vec<Cond>);
+
+/// The test for all these lanes to be on, unless they are sure to be.
+fn all_on(b: &mut Builder<'_>, lanes: &[Lane], facts: &Facts) -> Option<Test> {
+    let (mut truth, mut guard) = (None, Vec::new());
+    // The last lane's conditions often imply the others'.
+    for mask in lanes.iter().rev().filter_map(|lane| lane.mask).unique() {
+        match conditions_of(b, mask) {
+            Some(conditions) => guard.extend(conditions),
+            None => truth = Some(truth.map_or(mask, |all| AndI::emit(b, all, mask))),
+        }
+    }
+    let guard = facts.residue(guard);
+    (truth.is_some() || !guard.is_empty()).then_some((truth, guard))
+}
+
+/// The values of `then` where the test passes, and elsewhere those of `otherwise`.
+fn branch(
+    b: &mut Builder<'_>,
+    (truth, guard): Test,
+    then: impl FnOnce(&mut Builder<'_>) -> Vec<Value>,
+    otherwise: impl FnOnce(&mut Builder<'_>) -> Vec<Value>,
+) -> Vec<Value> {
+    let arms = [b.new_block(&[]), b.new_block(&[])];
+    let values = [then(&mut b.inside(arms[0])), otherwise(&mut b.inside(arms[1]))];
+    let types = b.types(&values[0]);
+    for (arm, values) in arms.into_iter().zip(values).filter(|_| !types.is_empty()) {
+        Yield::build(&mut b.inside(arm), &values);
+    }
+    let otherwise = b.first_op(arms[1]).map(|_| arms[1]);
+    If::build(b, truth, &guard, arms[0], otherwise, &types).results(b).to_vec()
+}
+
+impl Splitter {
+    /// `None` if the op is no vector access.
+    pub(super) fn split_access(&mut self, b: &mut Builder<'_>, op: Op) -> Option<()> {
+        let (buffer, stored, offsets, mask, otherwise) = if let Some(it) = b.cast::<VLoad>(op) {
+            (it.buffer(b), None, None, it.mask(b), it.otherwise(b))
+        } else if let Some(it) = b.cast::<VStore>(op) {
+            (it.buffer(b), Some(it.value(b)), None, it.mask(b), None)
+        } else if let Some(it) = b.cast::<Gather>(op) {
+            (it.buffer(b), None, Some(it.offsets(b)), it.mask(b), it.otherwise(b))
+        } else {
+            let it = b.cast::<Scatter>(op)?;
+            (it.buffer(b), Some(it.value(b)), Some(it.offsets(b)), it.mask(b), None)
+        };
+        let ty = b.ty(stored.unwrap_or_else(|| b.results(op)[0]));
+        let (count, first) = (ty.lanes()?, b.index_field(op, "indices"));
+        let values = match stored.or(otherwise) {
+            Some(vector) => self.lanes(b, vector),
+            None => vec![arith::zero(b, ty.scalar()); count],
+        };
+        let [offsets, masks] = [offsets, mask].map(|vector| vector.map(|vector| self.lanes(b, vector)));
+        let lane = |at: usize| {
+            let offset = offsets.as_ref().map(|all| expr_of(b, all[at]).unwrap_or(all[at].into()));
+            let mut indices = first.clone();
+            let last = indices.pop().expect("verified to have an index");
+            indices.push(last + offset.unwrap_or((at as i64).into()));
+            Lane { indices, mask: masks.as_ref().map(|all| all[at]), value: values[at] }
+        };
+        let lanes = (0..count).map(lane).collect();
+        let access = Access { buffer, is_store: stored.is_some(), lanes, facts: Facts::at(b, op) };
+        let longest = if offsets.is_some() { 1 } else { self.longest_access(b, buffer) };
+        let mut loaded = Vec::new();
+        for (start, length) in runs(count, longest) {
+            loaded.extend(self.access_run(b, &access, &access.lanes[start..start + length]));
+        }
+        if access.is_store {
+            b.erase(op);
+        } else {
+            let name = b.value_name(b.results(op)[0]);
+            for &scalar in &loaded {
+                let piece = b.defined_by::<super::Extract>(scalar).map_or(scalar, |it| it.vector(b));
+                b.set_value_name(piece, name);
+            }
+            Splitter::replace(b, op, &loaded);
+        }
+        Some(())
+    }
+
+    fn is_private(&self, ir: &Body, buffer: Value) -> bool {
+        let storage = storage_of(ir, buffer);
+        let is_shared = |alloc: Alloc| {
+            BufferType::of_value(ir, storage).scope == Scope::Shared
+                && ir.parent(alloc.op()) == Some(self.launch.op())
+        };
+        ir.is_defined_inside(storage, self.launch.op()) && !ir.defined_by(storage).is_some_and(is_shared)
+    }
+
+    fn longest_access(&self, ir: &Body, buffer: Value) -> usize {
+        let element = BufferType::of_value(ir, buffer).element;
+        let bytes = element_bytes(element) as usize;
+        let fills_storage = element.bit_width() == Some(8 * bytes as u32);
+        let stays_in_registers = self.is_private(ir, buffer) && !self.is_native(element);
+        if fills_storage && !stays_in_registers { (ACCESS_BYTES / bytes).max(1) } else { 1 }
+    }
+
+    /// Accesses consecutive lanes, and returns what it loaded.
+    fn access_run(&self, b: &mut Builder<'_>, access: &Access, lanes: &[Lane]) -> Vec<Value> {
+        let Some(test) = all_on(b, lanes, &access.facts) else { return self.access_whole(b, access, lanes) };
+        if let ([lane], (None, guard), false) = (lanes, &test, access.is_store) {
+            return vec![Load::emit(b, access.buffer, &lane.indices, guard, Some(lane.value))];
+        }
+        let is_uniform = lanes.iter().map(|lane| lane.mask).all_equal();
+        let in_part = |b: &mut Builder<'_>| match (is_uniform, access.is_store) {
+            (true, true) => Vec::new(),
+            (true, false) => lanes.iter().map(|lane| lane.value).collect(),
+            (false, _) => lanes.chunks(1).flat_map(|lane| self.access_run(b, access, lane)).collect(),
+        };
+        branch(b, test, |b| self.access_whole(b, access, lanes), in_part)
+    }
+
+    fn access_whole(&self, b: &mut Builder<'_>, access: &Access, lanes: &[Lane]) -> Vec<Value> {
+        let (buffer, indices, length) = (access.buffer, &lanes[0].indices, lanes.len() as i64);
+        let position = position_in_storage(b, buffer, indices);
+        let is_aligned = known_factor(&position, length, &access.facts) == length;
+        let varying = &position - position.constant_term();
+        if !is_aligned && known_factor(&varying, length, &access.facts) == length {
+            // It is never aligned, but its halves may be.
+            return lanes
+                .chunks(lanes.len() / 2)
+                .flat_map(|half| self.access_whole(b, access, half))
+                .collect();
+        }
+        let stored =
+            access.is_store.then(|| self.join(b, &lanes.iter().map(|lane| lane.value).collect_vec()));
+        let op = match (stored, length) {
+            (Some(value), 1) => Store::build(b, value, buffer, indices).op(),
+            (Some(value), _) => VStore::build(b, value, buffer, indices, None).op(),
+            (None, 1) => Load::build(b, buffer, indices, &[], None).op(),
+            (None, _) => {
+                let ty = Type::vector(lanes.len(), b.ty(lanes[0].value));
+                VLoad::build(b, buffer, indices, None, None, ty).op()
+            }
+        };
+        if is_aligned && length > 1 && !self.is_private(b, buffer) {
+            b.set_attr(op, ALIGNED_ATTR, Attr::unit());
+        }
+        b.results(op).first().copied().map_or(Vec::new(), |loaded| extract_all(b, loaded))
+    }
+}
