@@ -5,9 +5,12 @@ Each setting is a `--param NAME=VALUE`, or else the environment variable beside 
     bin   TERRACE_BIN          the folder that holds terrace-opt and the other commands
     llvm  LLVM_SYS_221_PREFIX  where LLVM 22 is installed
     full  TERRACE_FULL         also run the slow tests, which say `REQUIRES: full`
+
+Tests that say `REQUIRES: gpu` run if there is an NVIDIA GPU.
 """
 
 import os
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -41,16 +44,33 @@ config.substitutions.append(("%python", str(root / ".venv" / "bin" / "python")))
 config.substitutions.append(("%round-trip", str(root / "lit-tests" / "round-trip.sh")))
 config.substitutions.append(("%every-target", str(root / "lit-tests" / "every-target.sh")))
 config.substitutions.append(("%sanitized", str(root / "lit-tests" / "sanitized.sh")))
+config.substitutions.append(("%oclgrind", str(root / "lit-tests" / "oclgrind.sh")))
+config.substitutions.append(("%mock-cuda", str(root / "lit-tests" / "mock-cuda.sh")))
+config.substitutions.append(("%in-kernels", str(root / "lit-tests" / "in-kernels.sh")))
 config.substitutions.append(("%same-as", str(root / "lit-tests" / "same-as.sh")))
 config.substitutions.append(("%each-step", str(root / "lit-tests" / "each-step.sh")))
 config.substitutions.append(
     ("%each-stage-round-trips", str(root / "lit-tests" / "each-stage-round-trips.sh"))
 )
 
+gpu_variables = [
+    "CUDA_HOME",
+    "CUDA_VISIBLE_DEVICES",
+    "LD_LIBRARY_PATH",
+    "OCL_ICD_VENDORS",
+    "TERRACE_NVRTC",
+]
+for nvrtc in root.glob(".venv/lib/*/site-packages/nvidia/cu13/lib"):
+    config.environment["TERRACE_NVRTC"] = str(nvrtc)
 config.environment["PATH"] = os.pathsep.join([str(terrace_bin), str(llvm_bin), os.environ["PATH"]])
-for variable in ["HOME", "OMP_NUM_THREADS", "RUST_BACKTRACE"]:
+for variable in ["HOME", "OMP_NUM_THREADS", "RUST_BACKTRACE", *gpu_variables]:
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
 if setting("full", "TERRACE_FULL", ""):
     config.available_features.add("full")
+
+if (terrace_bin / "terrace-run").exists():
+    list_gpus = [terrace_bin / "terrace-run", "--target", "cuda", "--list-devices"]
+    if subprocess.run(list_gpus, capture_output=True, check=False).returncode == 0:
+        config.available_features.add("gpu")

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 llvm=${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}
-python_packages=(apache-tvm-ffi==0.1.14.post1 mypy==1.18.2 numpy==2.2.6 ruff==0.14.0)
+python_packages=(apache-tvm-ffi==0.1.14.post1 mypy==1.18.2 numpy==2.2.6 nvidia-cuda-nvrtc==13.0.88 ruff==0.14.0)
 
 has() { command -v "$1" >/dev/null; }
 links() { has cc && [[ $(cc -print-file-name="$1") == /* ]]; }
@@ -26,6 +26,9 @@ need libopenblas-dev links libopenblas.so
 need gcc-aarch64-linux-gnu has aarch64-linux-gnu-gcc
 need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
 need qemu-user has qemu-aarch64
+need ocl-icd-libopencl1 links libOpenCL.so.1
+need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
+need oclgrind has oclgrind
 need python3-venv python3 -c 'import ensurepip'
 
 if ((${#missing[@]})); then

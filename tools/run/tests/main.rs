@@ -26,7 +26,7 @@ fn compile(text: &str, target: &Target) -> Compiled {
         let jit = terrace_llvm::Jit::new(&module, target.cpu()).unwrap();
         return Box::new(move |arguments| jit.entry("f").unwrap().call(arguments).unwrap());
     }
-    let loaded = terrace_cfamily::Loaded::new(&module, &target).unwrap();
+    let loaded = terrace_cfamily::Loaded::new(&module, target).unwrap();
     Box::new(move |arguments| loaded.entry("f").unwrap().call(arguments).unwrap())
 }
 
