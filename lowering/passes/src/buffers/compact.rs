@@ -1,7 +1,8 @@
 //! `--compact-buffers`.
 
 use terrace_analysis::{Access, Facts, accesses, conflicts, footprint};
-use terrace_dialects::tir::{Alloc, Block, BufferType, For, LoopKind};
+use terrace_dialects::simt::Launch;
+use terrace_dialects::tir::{Alloc, Block, BufferType, For, LoopKind, Scope};
 use terrace_ir::{Body, Cond, Expr, Place, Result, Value};
 use terrace_rewrite::{PassContext, pass};
 
@@ -30,10 +31,14 @@ fn compact_buffers(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
             }
             continue;
         };
-        while let Some(each) = private_loop(ir, alloc, &uses) {
-            ir.insert(alloc.op(), Place::Start(each.body(ir)));
+        // The threads of a block must agree on where a buffer that they share is, and on its layout.
+        let is_in_launch = ir.parent(alloc.op()).is_some_and(|op| ir.is::<Launch>(op));
+        if !is_in_launch || BufferType::of_value(ir, buffer).scope != Scope::Shared {
+            while let Some(each) = private_loop(ir, alloc, &uses) {
+                ir.insert(alloc.op(), Place::Start(each.body(ir)));
+            }
+            shrink(ir, buffer, &uses);
         }
-        shrink(ir, buffer, &uses);
         if let Some(rule) = alloc.stride(ir) {
             let mut ty = BufferType::of_value(ir, buffer);
             ty.shape[rule.axis as usize + 1] = rule.padded(&ty.shape[rule.axis as usize + 1]);
