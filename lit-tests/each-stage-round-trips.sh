@@ -7,8 +7,8 @@ stage=$(mktemp)
 trap 'rm -f "$stage"' EXIT
 
 program=$("$round_trip" "$1")
-passes=$(terrace-opt --target llvm --lower --dump-pass-pipeline </dev/null 2>&1 >/dev/null)
-for pass in $(sed 's/^[^(]*(//; s/)$//; s/,/ /g' <<<"$passes"); do
+passes=$("$(dirname "$0")/pipeline-passes.sh" llvm)
+for pass in $passes; do
   terrace-opt --target llvm "--$pass" -o "$stage" <<<"$program"
   [[ $(<"$stage") == "$program" ]] || program=$("$round_trip" "$stage")
 done

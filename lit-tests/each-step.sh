@@ -11,8 +11,8 @@ agrees() { run "$2" "$3" | diff -u --label written --label "$1" <(echo "$expecte
 
 expected=$(run interp "$program")
 agrees compiled llvm "$program"
-passes=$(terrace-opt --target interp --lower --dump-pass-pipeline </dev/null 2>&1 >/dev/null)
-for pass in $(sed 's/^[^(]*(//; s/)$//; s/,/ /g' <<<"$passes"); do
+passes=$("$(dirname "$0")/pipeline-passes.sh" interp)
+for pass in $passes; do
   lowered=$(terrace-opt --target interp "--$pass" <<<"$program")
   [[ $lowered == "$program" ]] || agrees "after $pass" interp "$lowered"
   program=$lowered
