@@ -26,6 +26,14 @@ pub enum Choice {
     Named(Name),
 }
 
+impl Choice {
+    /// Refuses the name of a schedule that the module lacks.
+    pub fn check(self, module: &Body) -> Result<()> {
+        let Choice::Named(name) = self else { return Ok(()) };
+        named(module, name).map(drop)
+    }
+}
+
 impl FromStr for Choice {
     type Err = Infallible;
 
@@ -113,6 +121,15 @@ fn sequences(module: &Body) -> impl Iterator<Item = (Op, &Body, Sequence)> {
     module.nested_bodies().filter_map(|(op, body)| Some((op, body, body.cast(body.root())?)))
 }
 
+fn named(module: &Body, name: Name) -> Result<(&Body, Sequence)> {
+    let Some((_, body, sequence)) = sequences(module).find(|(_, body, each)| each.sym_name(body) == name)
+    else {
+        let known = sequences(module).map(|(_, body, each)| format!(", {}", each.sym_name(body))).join("");
+        bail!(Loc::UNKNOWN, "there is no schedule {}: expected one of auto, none{known}", Symbol(name));
+    };
+    Ok((body, sequence))
+}
+
 fn suits(body: &Body, sequence: Sequence, target: Option<&Target>) -> Result<bool> {
     let Some(text) = sequence.target(body) else { return Ok(true) };
     let (kind, device) =
@@ -131,12 +148,7 @@ fn suits(body: &Body, sequence: Sequence, target: Option<&Target>) -> Result<boo
 fn plans(module: &Body, target: Option<&Target>, choice: Choice) -> Result<Map<Name, Plan>> {
     let mut plans = Map::default();
     if let Choice::Named(name) = choice {
-        let Some((_, body, sequence)) = sequences(module).find(|(_, body, each)| each.sym_name(body) == name)
-        else {
-            let known =
-                sequences(module).map(|(_, body, each)| format!(", {}", each.sym_name(body))).join("");
-            bail!(Loc::UNKNOWN, "there is no schedule {}: expected one of auto, none{known}", Symbol(name));
-        };
+        let (body, sequence) = named(module, name)?;
         plans.insert(sequence.function(body).0, Plan::Written(body.clone().into()));
     }
     for (_, body, sequence) in sequences(module) {

@@ -103,6 +103,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     }
     let options =
         Options { target, schedule: flags.schedule.unwrap_or_default(), bounds_checks: flags.bounds_checks };
+    options.schedule.check(&module).map_err(Failure::Usage)?;
     match product {
         Product::Text(emit) => {
             report(&schedule(&mut module, &options.target, options.schedule)?);

@@ -96,7 +96,7 @@ pub(super) struct Flags {
 
     /// Lower to blocks and apply a schedule: auto, none, or the name of one in the file
     #[arg(long, value_name = "S", help_heading = PASSES)]
-    apply_schedule: Option<Choice>,
+    pub apply_schedule: Option<Choice>,
 
     /// Run the whole pipeline of the --target, with its default schedule unless one is applied
     #[arg(long, requires = "target", help_heading = PASSES)]

@@ -29,8 +29,13 @@ pub fn opt_main() -> ExitCode {
         if flags.dump_pass_pipeline {
             instruments::log(&format!("{pipeline}\n"));
         }
-        let mut tool =
-            Tool { flags: &flags, pipeline, timing: Timing::default(), unknown_extents: flags.dim.clone() };
+        let mut tool = Tool {
+            flags: &flags,
+            pipeline,
+            timing: Timing::default(),
+            unknown_extents: flags.dim.clone(),
+            misuse: None,
+        };
         let outcome = tool.run();
         if flags.mlir_timing {
             instruments::log(&tool.timing.table());
@@ -45,6 +50,8 @@ struct Tool<'a> {
     timing: Timing,
     /// The values of `--dim` that no function has had a use for so far.
     unknown_extents: Vec<(Name, i64)>,
+    /// A mistake on the command line that only the input could show.
+    misuse: Option<Diagnostic>,
 }
 
 impl Tool<'_> {
@@ -64,7 +71,7 @@ impl Tool<'_> {
             });
         }
         if reported.iter().any(|diagnostic| diagnostic.severity() == Severity::Error) {
-            return Err(reported.into());
+            return Err(self.misuse.take().map_or(reported.into(), Failure::Usage));
         }
         if let Some((name, _)) = self.unknown_extents.first() {
             return Err(Failure::usage(format!("--dim names `{name}`, which is no extent of any function")));
@@ -85,6 +92,8 @@ impl Tool<'_> {
         let options = ParseOptions { allow_unregistered: flags.allow_unregistered_dialect };
         let mut module = self.timing.measure("parse and check", || parse_part(source, part, options))?;
         self.unknown_extents.retain(|&(name, _)| !has_extent(&module, name));
+        // It is no mistake if the pipeline succeeds, since an earlier pass may add the schedule.
+        let unknown = flags.apply_schedule.and_then(|choice| choice.check(&module).err());
         let (mut checker, mut dump) = (CheckEach::new(flags), IrDump(flags));
         // The interpreter takes only verified IR.
         let manager =
@@ -92,6 +101,9 @@ impl Tool<'_> {
         let manager = if flags.check_each { manager.instrument(&mut checker) } else { manager };
         let outcome =
             manager.instrument(&mut dump).instrument(&mut self.timing).run(&self.pipeline, &mut module);
+        if outcome.is_err() && unknown.is_some() {
+            self.misuse = unknown;
+        }
         let after_remarks = |diagnostics| [checker.remarks.clone(), diagnostics].concat();
         let diagnostics = outcome.map(after_remarks).map_err(after_remarks)?;
         let text = self.timing.measure("print", || print(&module, flags.print_options()));

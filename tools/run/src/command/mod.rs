@@ -47,6 +47,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     }
     let target = for_device_at_hand(&flags.target, flags.device.as_deref())?;
     let schedule = flags.schedule.unwrap_or_default();
+    schedule.check(&module).map_err(Failure::Usage)?;
     let options = Options { target, schedule, bounds_checks: flags.bounds_checks };
     let Compiled { executable, diagnostics, time } = compile(&module, entry, &options)?;
     report(&diagnostics);
