@@ -1,5 +1,6 @@
 //! The reads and writes that ops perform.
 
+use crate::Facts;
 use terrace_dialects::external::Role;
 use terrace_dialects::{Shaped, arith, te, tir};
 use terrace_ir::{Atom, Body, Cond, Expr, Op, Traits, Value, ValueDef};
@@ -54,6 +55,13 @@ fn resolve_to_depth(ir: &Body, expr: &Expr, depth: u32) -> Expr {
     } else {
         expr.clone()
     }
+}
+
+/// The row-major position in its storage at which a buffer starts, resolved.
+pub fn origin(ir: &Body, buffer: Value) -> Expr {
+    let view_of = |buffer| ir.defined_by::<tir::View>(buffer);
+    let views = std::iter::successors(view_of(buffer), |view| view_of(view.source(ir)));
+    views.fold(0.into(), |sum, view| sum + resolve(ir, &view.offset(ir)))
 }
 
 /// The accesses of an op and of all inside it, in the order of the text. An op that is not
@@ -114,6 +122,39 @@ impl Access {
     /// The parameter, allocation or constant that it touches, looking through views.
     pub fn storage(&self, ir: &Body) -> Option<Value> {
         self.buffer.map(|buffer| tir::storage_of(ir, buffer))
+    }
+
+    /// The row-major position of its first element in the storage, with the conditions under which
+    /// some lane of it lies inside the buffer.
+    pub(crate) fn place_in_storage(&self, ir: &Body) -> Option<(Expr, Vec<Cond>)> {
+        let (buffer, indices) = (self.buffer?, self.indices.as_ref()?);
+        let shaped = Shaped::of(ir.ty(buffer))?;
+        let inside = indices.iter().zip(&shaped.shape).enumerate().flat_map(|(axis, (index, extent))| {
+            [Cond::ge(index + self.reach(axis), 0), Cond::lt(index, extent)]
+        });
+        Some((origin(ir, buffer) + shaped.position(indices), inside.collect()))
+    }
+
+    /// How far along an axis its last lane lies from its first.
+    pub(crate) fn reach(&self, axis: usize) -> i64 {
+        if self.indices.as_ref().is_some_and(|indices| axis + 1 == indices.len()) {
+            self.lanes - 1
+        } else {
+            0
+        }
+    }
+
+    /// Whether all that it touches provably lies inside a whole buffer, whatever the data.
+    pub fn is_in_range(&self, ir: &Body) -> bool {
+        let whole = self.buffer.filter(|_| self.buffer == self.storage(ir));
+        let (Some(shaped), Some(indices)) = (whole.and_then(|it| Shaped::of(ir.ty(it))), &self.indices)
+        else {
+            return false;
+        };
+        let facts = Facts::at(ir, self.op).with(&self.guard);
+        indices.iter().zip(&shaped.shape).enumerate().all(|(axis, (index, extent))| {
+            facts.proves(&Cond::ge(index, 0)) && facts.proves(&Cond::lt(index + self.reach(axis), extent))
+        })
     }
 
     /// The innermost `tir.block` that holds it.

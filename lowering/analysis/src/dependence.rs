@@ -1,7 +1,7 @@
 //! The one dependence query: may two accesses touch the same element, in instances that are
 //! related in a given way?
 
-use crate::{Access, Facts, accesses, own_nest, resolve, solver};
+use crate::{Access, Facts, accesses, origin, own_nest, resolve, solver};
 use terrace_dialects::tir;
 use terrace_ir::{Body, Cond, Diagnostic, Expr, Loc, Op, Value};
 
@@ -50,22 +50,7 @@ impl<'a> Conflict<'a> {
                 conds.push(cond);
             }
         }
-        if let (Some(left), Some(right), true) =
-            (&first.indices, &second.indices, first.buffer == second.buffer)
-        {
-            for (axis, (left, right)) in left.iter().zip(right).enumerate() {
-                let (right, is_last) =
-                    (both.in_second(right), axis + 1 == first.indices.as_ref().map_or(0, Vec::len));
-                if is_last && first.lanes.max(second.lanes) > 1 {
-                    conds.extend([
-                        Cond::lt(left, &right + second.lanes),
-                        Cond::lt(&right, left + first.lanes),
-                    ]);
-                } else {
-                    conds.push(Cond::equal(left, right));
-                }
-            }
-        }
+        conds.extend(both.same_element());
         if let Some(block) = both.common_block().filter(|block| block.assume_independent(ir))
             && ir.contains(own_nest(ir, block).0, scope)
         {
@@ -74,6 +59,34 @@ impl<'a> Conflict<'a> {
         }
         both.conds = conds;
         both
+    }
+
+    /// The conditions for the two instances to touch one element.
+    fn same_element(&self) -> Vec<Cond> {
+        let (ir, first, second) = (self.ir, self.first, self.second);
+        let (Some(buffer), Some(left), Some(right)) = (first.buffer, &first.indices, &second.indices) else {
+            return Vec::new();
+        };
+        let meet = |left: &Expr, right: &Expr, is_along_lanes: bool| {
+            let right = self.in_second(right);
+            if is_along_lanes && first.lanes.max(second.lanes) > 1 {
+                vec![Cond::lt(left, &right + second.lanes), Cond::lt(&right, left + first.lanes)]
+            } else {
+                vec![Cond::equal(left, right)]
+            }
+        };
+        // Subscripts compare only within one window, and a view may move from one instance to the next.
+        let start = origin(ir, buffer);
+        if first.buffer == second.buffer && self.in_second(&start) == start {
+            let axes = left.iter().zip(right).enumerate();
+            return axes.flat_map(|(axis, (a, b))| meet(a, b, axis + 1 == left.len())).collect();
+        }
+        let Some(((left, own), (right, other))) = first.place_in_storage(ir).zip(second.place_in_storage(ir))
+        else {
+            return Vec::new();
+        };
+        let other = other.iter().map(|cond| cond.map(|expr| self.in_second(expr)));
+        meet(&left, &right, true).into_iter().chain(own).chain(other).collect()
     }
 
     /// The block that holds both accesses directly, if one does.

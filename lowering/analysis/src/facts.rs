@@ -208,6 +208,11 @@ impl Facts {
         }
     }
 
+    /// A size that a type can hold: `count` if it uses no variable, else a constant upper bound.
+    pub fn fixed_bound(&self, count: &Expr) -> Option<Expr> {
+        if count.vars().is_empty() { Some(count.clone()) } else { self.range(count).max.map(Expr::from) }
+    }
+
     /// Those of the conditions that are not sure to hold, simplified. None is implied by those
     /// before it.
     pub fn residue(&self, conds: impl IntoIterator<Item = Cond>) -> Vec<Cond> {

@@ -43,11 +43,9 @@ impl Span {
             .collect()
     }
 
-    /// Its number of elements if that does not depend on any variable, else a constant bound on
-    /// that number if there is one.
+    /// A [fixed bound](Facts::fixed_bound) on its number of elements.
     pub fn size(&self, facts: &Facts) -> Option<Expr> {
-        let size = facts.simplify(&(&self.last - &self.first + 1));
-        if size.vars().is_empty() { Some(size) } else { facts.range(&size).max.map(Expr::from) }
+        facts.fixed_bound(&facts.simplify(&(&self.last - &self.first + 1)))
     }
 
     /// Bounds that hold for both.
@@ -192,7 +190,7 @@ pub fn footprint(ir: &Body, buffer: Value, accesses: &[Access], scope: Block) ->
         let spans = accesses.iter().zip(&sites).map(|(access, site)| {
             let index = &access.indices.as_ref().filter(|_| access.buffer == Some(buffer))?[axis];
             let mut span = bounder.span(&site.simplify(index), site.conditions())?;
-            let reach = if axis + 1 == shape.len() { access.lanes - 1 } else { 0 };
+            let reach = access.reach(axis);
             span.ceilings.iter_mut().chain([&mut span.last]).for_each(|bound| *bound = &*bound + reach);
             Some(span)
         });

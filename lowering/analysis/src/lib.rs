@@ -11,7 +11,7 @@ mod reduction;
 mod simplify;
 mod solver;
 
-pub use access::{Access, accesses, resolve};
+pub use access::{Access, accesses, origin, resolve};
 pub use check::{check, check_accesses_at, check_block_claim, check_function, check_loop_claim};
 pub use coverage::{Coverage, coverage, exact_quotient};
 pub use dependence::{Conflict, carried_conflict, conflicts};
