@@ -2,7 +2,7 @@
 
 use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
 use crate::device;
-use crate::general::{CANONICALIZE, CSE, INLINE, SYMBOL_DCE};
+use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
 use crate::loops::*;
 use crate::low;
 use crate::supported::CHECK_SUPPORTED;
@@ -16,6 +16,8 @@ pub fn to_blocks() -> Pipeline {
     Pipeline::new()
         // First, while every op is still the one that the user wrote.
         .then(&CHECK_SUPPORTED)
+        // While the calls are still there.
+        .then(&CHECK_OVERLAPS)
         // Before buffers exist, so that a schedule sees the stages of callees as its own.
         .then(&INLINE)
         .then(&TE_TO_TIR)

@@ -1,5 +1,6 @@
 //! Refusing, at the user's line, what no later step could compile.
 
+use terrace_dialects::arith::Select;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::constraints::{SCALAR, VECTOR};
 use terrace_dialects::tir::For;
@@ -50,6 +51,13 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
         "cannot compile `{name}` for {target}: lower it to `arith`, `math`, `te` or `tir` first"
     );
     ensure!(ir.nested(op).is_none(), loc, "cannot compile `{name}` inside a function");
+    // Every analysis takes it that a buffer's storage can be read off the text.
+    let is_choice = ir.cast::<Select>(op).is_some_and(|_| Shaped::of(ir.ty(ir.results(op)[0])).is_some());
+    ensure!(
+        !is_choice,
+        loc,
+        "cannot compile a choice between buffers or tensors: `{name}` their elements instead"
+    );
     if let Some(each) = ir.cast::<For>(op).filter(|each| each.kind(ir).is_bound() && target.gpu().is_none()) {
         let (variable, kind) = (ir.show(&each.variable(ir)), each.kind(ir));
         bail!(
