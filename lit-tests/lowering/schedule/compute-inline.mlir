@@ -76,3 +76,27 @@ sched.sequence @read_before_written for @read_early {
   sched.compute_inline %p
   // ERROR: expected every read of %t to follow "p"
 }
+
+func.func @stored_twice(%a: !tir.buffer<[3], i32>, %o: !tir.buffer<[3], i32>) {
+  // ARGS: --input [1,2,3]
+  // RESULT: = [1, 4, 9]
+  %t = tir.alloc : !tir.buffer<[3], i32>
+  tir.for %i : 3 {
+    tir.block "p" [%v = %i] {
+      %x = tir.load %a[%v]
+      tir.store %x, %t[%v]
+      %y = arith.muli %x, %x : i32
+      tir.store %y, %t[%v]
+    }
+  }
+  tir.for %j : 3 {
+    %x = tir.load %t[%j]
+    tir.store %x, %o[%j]
+  }
+  return
+}
+
+sched.sequence @the_last_store_counts for @stored_twice {
+  %p = sched.block "p"
+  sched.compute_inline %p
+}

@@ -5,6 +5,7 @@
 
 extern crate terrace_ir as terrace;
 
+mod checks;
 mod find;
 mod intrinsics;
 mod loops;

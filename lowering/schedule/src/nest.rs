@@ -219,6 +219,18 @@ pub(crate) fn check_can_pass(step: &Step<'_>, moved: &[Access], passed: &[Op], m
     }
 }
 
+/// Whether a loop of any kind holds the op.
+pub(crate) fn is_repeated(ir: &Body, op: Op) -> bool {
+    ir.ancestors(op).any(|outer| ir.is::<For>(outer) || ir.is::<tir::While>(outer))
+}
+
+/// Makes the accesses of a block to one buffer go to another. Its views and hints stay as they are.
+pub(crate) fn redirect(ir: &mut Body, block: Block, from: Value, to: Value) {
+    for access in accesses(ir, block.op()).into_iter().filter(|access| access.buffer == Some(from)) {
+        ir.replace_uses_within(access.op, from, to);
+    }
+}
+
 /// Refuses a loop whose kind a step would lose.
 pub(crate) fn check_serial(step: &Step<'_>, each: For) -> Result<()> {
     let (kind, name) = (each.kind(step.ir), step.show(each));

@@ -1,6 +1,7 @@
 //! A block seen with its own loops, as something that can be moved or given new loops.
 
 use crate::Step;
+use crate::checks::check_asserts_nothing;
 use crate::nest::{build_loops, check_serial, derived_name, restrict, variables};
 use terrace::{Body, Builder, Cond, Expr, Op, Place, Result, Value};
 use terrace_analysis::{
@@ -105,12 +106,14 @@ pub(crate) struct Output {
     pub(crate) buffer: Value,
     /// For each axis of the buffer, the position of the block's axis that indexes it.
     pub(crate) axes: Vec<usize>,
+    /// The last, if there are several.
     pub(crate) store: tir::Store,
 }
 
 /// The outputs of a block whose every instance defines its own elements from other buffers, so
 /// that running it again, or for fewer points, changes no element that it writes.
 pub(crate) fn outputs(step: &Step<'_>, block: Block) -> Result<Vec<Output>> {
+    check_asserts_nothing(step, block)?;
     let (ir, all) = (&*step.ir, accesses(step.ir, block.op()));
     let spatial: Vec<_> =
         block.axes(ir).iter().filter(|a| a.kind == AxisKind::Spatial).map(|a| a.variable).collect();
@@ -126,6 +129,7 @@ pub(crate) fn outputs(step: &Step<'_>, block: Block) -> Result<Vec<Output>> {
         let (Some(store), Some(axes)) = (store, axes.filter(is_complete)) else {
             return Err(refuse(write, "but only a store indexed by exactly the spatial axes will do"));
         };
+        found.retain(|earlier| earlier.buffer != store.buffer(ir));
         found.push(Output { buffer: store.buffer(ir), axes, store });
     }
     for access in &all {

@@ -1,6 +1,8 @@
 //! Applying one step: its handles, its transaction, and the checks that follow every primitive.
 
-use terrace::{Body, Change, Diagnostic, Expr, Loc, Map, Op, Result, Set, Value, bail, ensure, error};
+use terrace::{
+    Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Op, Result, Set, Value, bail, ensure, error,
+};
 use terrace_analysis::{check_block_claim, check_loop_claim};
 use terrace_dialects::func::{Func, extent_bindings};
 use terrace_dialects::sched;
@@ -105,9 +107,18 @@ impl Handles {
             return Err(fault.with_note(text.loc(consumer), "consumed here"));
         }
         let (first_new, mut changes) = (ir.op_capacity(), Vec::new());
+        let is_written = loc != text.loc(text.root());
         ir.log_changes(true);
         let outcome = ir.transaction(|ir| {
+            let loops = text.operands(op).iter().filter_map(|handle| ir.cast::<For>(self.live[handle]));
+            let kinds: Vec<_> = loops.map(|each| (each, each.kind(ir))).collect();
             let made = primitive.apply(&mut Step { ir, text, loc, handles: &self.live })?;
+            // What lowering has to say about a loop's kind belongs at the line that asked for it.
+            for (each, kind) in kinds.into_iter().filter(|_| is_written) {
+                if !ir.is_erased(each.op()) && each.kind(ir) != kind {
+                    ir.set_loc(each.op(), loc);
+                }
+            }
             let (expected, found) = (made.len(), text.results(op).len());
             ensure!(expected == found, loc, "`{name}` gives {expected} results here, but {found} are named");
             ir.take_changes(&mut changes);
@@ -135,11 +146,15 @@ impl Handles {
 
 /// What an earlier step or the input established must still hold in every nest that changed.
 fn recheck(ir: &Body, changes: &[Change]) -> Result<()> {
-    let mut seen = Set::default();
+    let (mut seen, mut dominance) = (Set::default(), Dominance::default());
     for change in changes {
         let (Change::Inserted(op) | Change::Modified(op)) = *change else { continue };
         let top = ir.entry().and_then(|entry| ir.ancestor_in(entry, op)).filter(|_| !ir.is_erased(op));
         for op in top.filter(|&top| seen.insert(top)).into_iter().flat_map(|top| ir.pre_order(top)) {
+            if let Some(&late) = ir.operands(op).iter().find(|&&value| !dominance.reaches(ir, value, op)) {
+                let fault = error!(ir.loc(op), "{} would be needed where it is not known", ir.show(&late));
+                return Err(fault.with_note(ir.value_loc(late), "it is defined here"));
+            }
             if let Some(each) = ir.cast::<For>(op) {
                 check_loop_claim(ir, each)?;
             } else if let Some(block) = ir.cast::<Block>(op).filter(|block| block.init(ir).is_some()) {

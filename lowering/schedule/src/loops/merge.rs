@@ -1,5 +1,6 @@
 //! Loop fusion and fission.
 
+use crate::checks::check_stays_checked;
 use crate::nest::{blocks_with_init, check_can_pass, check_serial, dissolve, hoist_definitions, run_of};
 use crate::reductions::split_off_init;
 use crate::{LoopHandle, Primitive, Schedule, Step};
@@ -47,7 +48,9 @@ impl Primitive for Merge {
         let ir = &*step.ir;
         let between = run_of(ir, first.op(), second.op());
         let message = format!("{second_name} cannot move up past what lies between the loops");
-        check_can_pass(step, &accesses(ir, second.op()), &between[1..between.len() - 1], &message)?;
+        let own = accesses(ir, second.op());
+        check_can_pass(step, &own, &between[1..between.len() - 1], &message)?;
+        check_stays_checked(step, &own, &between[..between.len() - 1])?;
 
         let used = ir.free_values(second.op());
         hoist_definitions(step, &used, first.op())?;
@@ -68,6 +71,7 @@ fn start_ahead(step: &mut Step<'_>, block: tir::Block, first: For) -> Result<()>
     let (passed, used) = (run_of(ir, first.op(), top), ir.free_values(top));
     let message = format!("the init of {} cannot move ahead of {}", step.show(block), step.show(first));
     check_can_pass(step, &accesses(ir, top), &passed[..passed.len() - 1], &message)?;
+    check_stays_checked(step, &accesses(ir, top), &passed[..passed.len() - 1])?;
     hoist_definitions(step, &used, first.op())?;
     step.ir.insert(top, Place::Before(first.op()));
     Ok(())
@@ -110,6 +114,7 @@ impl Primitive for Fission {
         };
         let (front, back) = all.split_at(position + 1);
         check_separable(step, each, front, back, "fission may swap two accesses to one element")?;
+        check_stays_checked(step, &front.iter().flat_map(|&op| accesses(ir, op)).collect::<Vec<_>>(), back)?;
 
         let ir = &mut *step.ir;
         let (variable, lower, upper) = (each.variable(ir), each.lower(ir), each.upper(ir));

@@ -1,6 +1,8 @@
 //! `sched.compute_inline`.
 
-use crate::nest::{check_can_pass, check_guardable, check_serial, guard_load, instantiate, run_of, sweep};
+use crate::nest::{
+    check_can_pass, check_guardable, check_serial, guard_load, instantiate, is_repeated, run_of, sweep,
+};
 use crate::stage::{Output, inputs, outputs, outside_loads, uses_own_loops};
 use crate::{BlockHandle, Primitive, Schedule, Step};
 use terrace::{Body, Builder, Mapping, Op, Result, Value, interface, op};
@@ -45,9 +47,7 @@ pub(super) fn inline(step: &mut Step<'_>, producer: tir::Block) -> Result<()> {
     let (mut reads, mut last) = (Vec::new(), top);
     for output in &outputs {
         crate::storage::check_exact(step, output.buffer)?;
-        if ir.defining_block(output.buffer) != ir.block_of(top)
-            && ir.ancestors(top).any(|op| ir.is::<tir::For>(op))
-        {
+        if ir.defining_block(output.buffer) != ir.block_of(top) && is_repeated(ir, top) {
             return Err(step.refuse(
                 format!("{} outlives the loop that {name} is in", ir.show(&output.buffer)),
                 producer,
@@ -77,8 +77,9 @@ pub(super) fn inline(step: &mut Step<'_>, producer: tir::Block) -> Result<()> {
         }
     }
     step.ir.erase(top);
-    let allocs: Vec<_> = outputs.iter().filter_map(|output| step.ir.defining_op(output.buffer)).collect();
-    itertools::Itertools::unique(allocs.into_iter()).for_each(|alloc| step.ir.erase(alloc));
+    for output in outputs {
+        step.ir.erase(step.ir.defining_op(output.buffer).expect("a temporary"));
+    }
     Ok(())
 }
 

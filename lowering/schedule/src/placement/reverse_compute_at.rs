@@ -1,5 +1,6 @@
 //! `sched.reverse_compute_at`.
 
+use crate::checks::check_stays_checked;
 use crate::nest::{check_can_pass, hoist_definitions, related_accesses, run_of};
 use crate::stage::Stage;
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
@@ -52,10 +53,11 @@ impl Primitive for ReverseComputeAt {
             &between[1..between.len() - 1],
             &format!("{name} cannot move up past what precedes it"),
         )?;
+        check_stays_checked(step, &own, &between[..between.len() - 1])?;
 
         let spans = finished(ir, consumer, &writes, target);
         let skipped = guards_on_outer_loops(ir, &writes[writes.len() - 1], target);
-        let used: Vec<_> = ir.ops(consumer.body(ir)).flat_map(|op| ir.free_values(op)).collect();
+        let used = ir.free_values(stage.top);
         hoist_definitions(step, &used, root)?;
         path.extend(stage.rebuild(step.ir, Place::After(last_writer), &spans, &skipped));
         check_order(step, consumer, root)?;

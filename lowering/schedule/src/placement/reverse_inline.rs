@@ -1,7 +1,8 @@
 //! `sched.reverse_compute_inline`.
 
 use super::inline::check_elementwise;
-use crate::nest::{check_can_pass, hoist_definitions, instantiate, run_of, sweep};
+use crate::checks::check_stays_checked;
+use crate::nest::{check_can_pass, hoist_definitions, instantiate, is_repeated, run_of, sweep};
 use crate::stage::{Stage, outputs, temporary};
 use crate::{BlockHandle, Primitive, Schedule, Step};
 use terrace::{Body, Builder, Expr, Mapping, Op, Place, Result, Value, interface, op};
@@ -74,8 +75,7 @@ pub(super) fn reverse_inline(step: &mut Step<'_>, consumer: tir::Block) -> Resul
         ));
     };
     let root = ir.block_of(stage.top).and_then(|scope| ir.ancestor_in(scope, store.op()));
-    let is_fresh = ir.block_of(alloc.op()) == ir.block_of(stage.top)
-        || !ir.ancestors(stage.top).any(|op| ir.is::<tir::For>(op));
+    let is_fresh = ir.block_of(alloc.op()) == ir.block_of(stage.top) || !is_repeated(ir, stage.top);
     let Some(root) = root.filter(|&root| is_fresh && ir.is_before(root, stage.top)) else {
         return Err(step.refuse(
             format!("expected {producer_name} in a nest that precedes the nest of {name}"),
@@ -91,9 +91,10 @@ pub(super) fn reverse_inline(step: &mut Step<'_>, consumer: tir::Block) -> Resul
         &passed[..passed.len() - 1],
         &format!("{name} cannot move up into {producer_name}"),
     )?;
+    check_stays_checked(step, &others, &passed[..passed.len() - 1])?;
 
     let guard = Facts::at(ir, store.op()).residue(stage.coverage.contains(consumer.variables(ir), &point));
-    let used: Vec<_> = ir.ops(consumer.body(ir)).flat_map(|op| ir.free_values(op)).collect();
+    let used = ir.free_values(stage.top);
     hoist_definitions(step, &used, root)?;
     let ir = &mut *step.ir;
     let mut mapping: Mapping = loads.iter().map(|load| (load.result(ir), store.value(ir))).collect();

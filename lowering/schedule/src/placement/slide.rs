@@ -38,13 +38,13 @@ impl Primitive for Slide {
         if let Some(write) = related_accesses(ir, &reads, &[along.op()]).iter().find(|access| access.writes) {
             return refuse(format!("{}, inside {time_name}", write.describe(ir)));
         }
-        let body_values = ir.ops(producer.body(ir)).flat_map(|op| ir.free_values(op));
+        // Its bindings may use the loop's variable, but nothing else that changes with it.
+        let frame_values = ir.free_values(stage.top).into_iter().filter(|&value| value != time);
+        let used = ir.ops(producer.body(ir)).flat_map(|op| ir.free_values(op)).chain(frame_values);
         let is_local = |&value: &Value| {
             ir.is_defined_inside(value, along.op()) && !ir.is_defined_inside(value, producer.op())
         };
-        if let Some(value) =
-            body_values.filter(is_local).find(|&value| outputs.iter().all(|o| o.buffer != value))
-        {
+        if let Some(value) = used.filter(is_local).find(|&value| outputs.iter().all(|o| o.buffer != value)) {
             return refuse(format!("it uses {}, which changes with {time_name}", ir.show(&value)));
         }
 

@@ -1,5 +1,6 @@
 //! `sched.decompose_reduction`.
 
+use crate::checks::check_stays_checked;
 use crate::nest::{related_accesses, unused_block_name};
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
 use terrace::{Op, Result, Value, error, interface, op};
@@ -40,6 +41,7 @@ pub(crate) fn split_off_init(
     let (runs_before, own) = (block.init_plan(ir, None)?.before, accesses(ir, init.op()));
     if plan.before != runs_before {
         // It moves ahead of all that ran before it inside the loop.
+        check_stays_checked(step, &own, &[plan.before])?;
         let others = related_accesses(ir, &own, &[plan.before]);
         let position = |op: Op| if ir.contains(runs_before, op) { runs_before } else { op };
         let mut all = conflicts(ir, &others, &own, plan.before);

@@ -182,12 +182,17 @@ fn rebuild_final(ir: &mut Body, reduction: Reduction, partials: &[Value]) {
     let body = block.body(ir);
     let lane = ir.insert_argument(body, spatial.len(), Type::index(), terrace::Loc::UNKNOWN);
     ir.set_value_name(lane, terrace::Name::from(format!("v{}", derived_name(ir, variable, "ax", ""))));
+    // All else, assertions and hints included, is now done by the partial block.
+    let is_kept = |op: Op| {
+        ir.is::<Init>(op) || updates.iter().any(|it| [it.load.op(), it.combine, it.store.op()].contains(&op))
+    };
+    let spent: Vec<_> = ir.ops(body).filter(|&op| !is_kept(op)).collect();
     for (update, &buffer) in updates.iter().zip(partials) {
         let indices = [update.store.indices(ir), vec![Expr::from(lane) - &lower]].concat();
         let term = Load::at(&mut Builder::before(ir, update.combine), buffer, &indices);
         ir.set_operands(update.combine, &[update.load.result(ir), term]);
     }
-    sweep(ir, body);
+    spent.into_iter().rev().for_each(|op| ir.erase(op));
     (spatial.len() + 1..ir.arguments(body).len())
         .rev()
         .for_each(|position| ir.remove_argument(body, position));

@@ -1,7 +1,9 @@
 //! `sched.cache_read`.
 
 use super::{BufferName, Site, copy_element};
-use crate::nest::{as_indices, build_loops, related_accesses, restrict, unused_block_name, variables};
+use crate::nest::{
+    as_indices, build_loops, redirect, related_accesses, restrict, unused_block_name, variables,
+};
 use crate::stage::narrowed;
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
 use terrace::{Builder, Name, Op, Result, Value, interface, op};
@@ -67,7 +69,7 @@ impl Primitive for CacheRead {
             .map(|(size, span)| narrowed(&(0.into(), size.clone()), Some(span), &facts));
         let (firsts, counts): (Vec<_>, Vec<_>) = ranges.unzip();
         let cache = site.allocate(ir, BufferType { scope, ..ty }, buffer, scope.as_str());
-        ir.replace_uses_within(reader.op(), buffer, cache);
+        redirect(ir, reader, buffer, cache);
 
         let name = unused_block_name(ir, ir.value_name(cache).expect("just named").to_string());
         let builder = &mut Builder::before(ir, site.statement);

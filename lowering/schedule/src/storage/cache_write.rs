@@ -1,7 +1,7 @@
 //! `sched.cache_write`.
 
 use super::{Site, copy_element, overread};
-use crate::nest::{related_accesses, restrict, unused_block_name};
+use crate::nest::{redirect, related_accesses, restrict, unused_block_name};
 use crate::reductions::split_off_init;
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
 use terrace::{Body, Builder, Cond, Expr, Op, Place, Result, Value, interface, op};
@@ -71,7 +71,7 @@ impl Primitive for CacheWrite {
                 buffer,
                 scope.as_str(),
             );
-            ir.replace_uses_within(writer.op(), buffer, cache);
+            redirect(ir, writer, buffer, cache);
             pairs.push((buffer, cache, indices));
         }
         let fetch = needs_fetch

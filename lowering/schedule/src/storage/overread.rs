@@ -1,6 +1,7 @@
 //! Copies that may read elements which nothing has written, and which nothing will use.
 
 use crate::Step;
+use crate::nest::is_repeated;
 use terrace::{Body, Op, Result, Value};
 use terrace_analysis::{Access, Facts, accesses, coverage};
 use terrace_dialects::func::Func;
@@ -60,10 +61,10 @@ fn is_result(ir: &Body, buffer: Value) -> bool {
 
 fn is_complete_before(ir: &Body, buffer: Value, op: Op) -> bool {
     let writes = |user: &Op| accesses(ir, *user).iter().any(|access| access.writes);
-    ir.users(buffer).into_iter().filter(writes).all(|writer| {
-        earlier_statement(ir, writer, op)
-            .is_some_and(|top| ir.ancestors(top).all(|outer| !ir.is::<For>(outer)))
-    })
+    ir.users(buffer)
+        .into_iter()
+        .filter(writes)
+        .all(|writer| earlier_statement(ir, writer, op).is_some_and(|top| !is_repeated(ir, top)))
 }
 
 /// The statement that holds `op`, if it comes before one in the same block that holds `later`.

@@ -2,13 +2,16 @@
 
 use super::cache_read::check_unchanged;
 use super::{BufferName, Site};
+use crate::checks::first_check;
 use crate::nest::{
     as_indices, bounds_of, build_loops, check_guardable, derived_name, guard_load, instantiate, restrict,
 };
 use crate::nest::{related_accesses, sweep, unused_block_name, variables};
 use crate::stage::{Stage, loop_name};
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
-use terrace::{Body, Builder, Cond, Expr, Mapping, Name, Op, Result, Set, Traits, Value, interface, op};
+use terrace::{
+    Body, Builder, Cond, Expr, Mapping, Name, Op, Relation, Result, Set, Traits, Value, interface, op,
+};
 use terrace_analysis::{Facts, accesses, resolve};
 use terrace_dialects::sched::{block, r#loop};
 use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
@@ -44,15 +47,14 @@ impl Primitive for Pack {
         let (ir, facts) = (&*step.ir, Facts::at(step.ir, site.statement));
         let bindings: Vec<_> =
             operand.indices.iter().map(|&value| (value, resolve(ir, &value.into()))).collect();
-        let mut axes = Vec::new();
-        for each in site.loops.iter().filter(|each| bindings.iter().any(|(_, at)| at.uses(each.variable(ir))))
-        {
+        let (mut axes, mut repeats) = (Vec::new(), Vec::new());
+        for each in &site.loops {
             let (variable, first, count) = (each.variable(ir), each.lower(ir), each.extent(ir));
-            let size = if count.vars().is_empty() {
-                Some(count.clone())
-            } else {
-                facts.range(&count).max.map(Expr::from)
-            };
+            if !bindings.iter().any(|(_, at)| at.uses(variable)) {
+                repeats.push(Repeat { variable, first, count });
+                continue;
+            }
+            let size = facts.fixed_bound(&count);
             let (Some(size), false) =
                 (size, ir.operands(each.op()).iter().any(|&v| ir.is_defined_inside(v, site.statement)))
             else {
@@ -68,7 +70,8 @@ impl Primitive for Pack {
             });
         }
         let guard = reader.guard(ir).iter().map(|cond| cond.map(|expr| resolve(ir, expr))).collect();
-        let layout = Layout { axes, bindings, guard, scope: self.scope(step.text), suffix: "packed" };
+        let layout =
+            Layout { axes, repeats, bindings, guard, scope: self.scope(step.text), suffix: "packed" };
         operand.copy_out(step, &site, layout).map(|copy| vec![copy.op()])
     }
 }
@@ -92,23 +95,26 @@ impl Primitive for Reindex {
         let stage = Stage::of(step, reader)?;
         let site = Site { statement: stage.top, loops: stage.loops };
         let (operand, ir) = (Operand::of(step, reader, self.buffer(step.text), &site)?, &*step.ir);
-        let mut axes = Vec::new();
+        let (mut axes, mut repeats) = (Vec::new(), Vec::new());
         for (&variable, (first, count)) in reader.variables(ir).iter().zip(stage.coverage.ranges) {
             if operand.indices.contains(&variable) {
-                let size = if count.vars().is_empty() {
-                    Some(count.clone())
-                } else {
-                    Facts::at(ir, stage.top).range(&count).max.map(Expr::from)
-                };
-                let size = size.ok_or_else(|| {
+                let size = Facts::at(ir, stage.top).fixed_bound(&count).ok_or_else(|| {
                     step.refuse(format!("expected a fixed bound on {}", ir.show(&variable)), reader)
                 })?;
                 axes.push(PackedAxis { variable, name: loop_name(ir, variable), first, count, size });
+            } else {
+                repeats.push(Repeat { variable, first, count });
             }
         }
         let bindings = operand.indices.iter().map(|&value| (value, value.into())).collect();
-        let layout =
-            Layout { axes, bindings, guard: stage.coverage.guard, scope: Scope::Global, suffix: "reindexed" };
+        let layout = Layout {
+            axes,
+            repeats,
+            bindings,
+            guard: stage.coverage.guard,
+            scope: Scope::Global,
+            suffix: "reindexed",
+        };
         operand.copy_out(step, &site, layout).map(|copy| vec![copy.op()])
     }
 }
@@ -122,8 +128,29 @@ struct PackedAxis {
     size: Expr,
 }
 
+/// A variable of the reader that the operand does not depend on.
+struct Repeat {
+    variable: Value,
+    first: Expr,
+    count: Expr,
+}
+
+/// The exact conditions for `guard` to hold at some value of the repeats, if their first will do.
+fn reached_where(guard: &[Cond], repeats: &[Repeat]) -> Option<Vec<Cond>> {
+    repeats.iter().rev().try_fold(guard.to_vec(), |conds, Repeat { variable, first, count }| {
+        let at_first = |cond: &Cond| {
+            let slope = cond.expr.linear_in(*variable)?.0.as_constant()?;
+            (slope == 0 || (slope < 0 && cond.relation == Relation::NonNegative))
+                .then(|| cond.map(|expr| expr.with(*variable, first)))
+        };
+        conds.iter().map(at_first).chain([Some(Cond::gt(count, 0))]).collect()
+    })
+}
+
 struct Layout {
     axes: Vec<PackedAxis>,
+    /// Outermost first.
+    repeats: Vec<Repeat>,
     /// The operand's indices, in terms of the axes' variables and of what is outside the site.
     bindings: Vec<(Value, Expr)>,
     /// Conditions under which the reader runs; those that the axes can express are kept.
@@ -144,8 +171,8 @@ struct Operand {
 impl Operand {
     fn of(step: &Step<'_>, reader: tir::Block, name: BufferName, site: &Site) -> Result<Operand> {
         let (ir, buffer) = (&*step.ir, name.find(step, reader)?);
-        let first = ir.pre_order(reader.op()).find(|&op| ir.operands(op).contains(&buffer));
-        let first = first.expect("the buffer was found among the block's");
+        let first = accesses(ir, reader.op()).into_iter().find(|access| access.buffer == Some(buffer));
+        let first = first.expect("the buffer was found among the block's").op;
         let load = ir.cast::<Load>(first).filter(|load| ir.parent(load.op()) == Some(reader.op()));
         let Some(mut operand) =
             load.and_then(|load| Operand::computing(ir, reader, buffer, load.result(ir), site))
@@ -207,7 +234,7 @@ impl Operand {
     }
 
     fn copy_out(self, step: &mut Step<'_>, site: &Site, layout: Layout) -> Result<tir::Block> {
-        let Layout { axes, bindings, mut guard, scope, suffix } = layout;
+        let Layout { axes, repeats, bindings, mut guard, scope, suffix } = layout;
         let ir = &*step.ir;
         let is_known = |value: Value| {
             axes.iter().any(|axis| axis.variable == value) || !ir.is_defined_inside(value, site.statement)
@@ -215,7 +242,10 @@ impl Operand {
         if let Some(value) = bindings.iter().flat_map(|(_, at)| at.vars()).find(|&value| !is_known(value)) {
             return Err(step.refuse(format!("the operand depends on {}", ir.show(&value)), self.ops[0]));
         }
-        guard.retain(|cond| cond.expr.vars().into_iter().all(is_known));
+        let is_plain = |cond: &Cond| cond.expr.vars().into_iter().all(is_known);
+        let reached = reached_where(&guard, &repeats)
+            .filter(|conds| conds.iter().all(is_plain) && first_check(ir, &[site.statement]).is_none());
+        guard.retain(is_plain);
 
         let ir = &mut *step.ir;
         let ty = BufferType {
@@ -249,16 +279,15 @@ impl Operand {
         instantiate(&mut builder.inside(body), &self.ops, &bindings, &mut mapping);
         tir::Store::build(&mut builder.inside(body), mapping.value(self.value), packed, &point);
         sweep(ir, body);
-        // The copy may run at points that the reader's other conditions would have skipped.
+        // An index need only be in range where the reader runs. Guards on the loads are the last
+        // resort, since they hide a stray index from the interpreter and from bounds checks.
         for load in ir.all::<Load>(copy.op()) {
-            let is_direct =
-                |cond: &Cond| cond.expr.vars().into_iter().all(|value| ir.defining_op(value).is_none());
-            let lost_guard = ir
-                .enclosing::<tir::Block>(self.ops[0])
-                .is_some_and(|reader| reader.guard(ir).len() > guard.len());
-            let bounds: Vec<_> =
-                bounds_of(ir, load).into_iter().filter(|cond| lost_guard || is_direct(cond)).collect();
-            guard_load(ir, load, bounds);
+            let doubtful = Facts::at(ir, load.op()).with(&load.guard(ir)).residue(bounds_of(ir, load));
+            match &reached {
+                _ if doubtful.is_empty() => {}
+                Some(conds) => restrict(ir, copy, conds.iter().map(|it| it.map(|expr| at(&offsets, expr)))),
+                None => guard_load(ir, load, doubtful),
+            }
         }
 
         let (definer, offsets): (_, Vec<_>) = (
