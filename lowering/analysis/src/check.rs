@@ -2,7 +2,7 @@
 //! claims of independence.
 
 use crate::facts::conditions_inside;
-use crate::{Access, Facts, accesses, carried_conflict, conflicts, own_nest, resolve, variable_range};
+use crate::{Access, Facts, accesses, claim_conflict, conflicts, own_nest, resolve, variable_range};
 use terrace_dialects::func::Func;
 use terrace_dialects::{Shaped, te, tir};
 use terrace_ir::{Body, Cond, Diagnostic, Expr, Name, Op, Result, Value, error};
@@ -59,7 +59,7 @@ pub fn check_loop_claim(ir: &Body, each: tir::For) -> Result<()> {
     }
     let (kind, variable) = (each.kind(ir), ir.show(&each.variable(ir)));
     let message = format!("cannot prove that the iterations of the {kind} loop {variable} are independent");
-    carried_conflict(ir, each, ir.loc(each), &message).map_or(Ok(()), Err)
+    claim_conflict(ir, each, kind, ir.loc(each), &message).map_or(Ok(()), Err)
 }
 
 /// Refuses a block if two instances within its own loops may differ in a spatial axis and conflict.

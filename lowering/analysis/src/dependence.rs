@@ -32,12 +32,21 @@ pub fn conflicts<'a>(
 
 /// An error, at `loc`, if one iteration of the loop may write what another reads or writes.
 pub fn carried_conflict(ir: &Body, each: tir::For, loc: Loc, message: &str) -> Option<Diagnostic> {
-    let (variable, mut all) = (Expr::from(each.variable(ir)), accesses(ir, each.op()));
+    carried_among(ir, each, accesses(ir, each.op()), |_| false, |both| both.refuse(loc, message))
+}
+
+/// Reports the first conflict between two iterations of the loop that is not excused.
+pub(crate) fn carried_among<T>(
+    ir: &Body,
+    each: tir::For,
+    mut all: Vec<Access>,
+    is_excused: impl Fn(&Conflict<'_>) -> bool,
+    report: impl FnOnce(Conflict<'_>) -> T,
+) -> Option<T> {
+    let variable = Expr::from(each.variable(ir));
     all.retain(|access| access.storage(ir).is_none_or(|storage| !ir.is_defined_inside(storage, each.op())));
-    let mut found = conflicts(ir, &all, &all, each.op());
-    found
-        .find(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))]))
-        .map(|both| both.refuse(loc, message))
+    let mut found = conflicts(ir, &all, &all, each.op()).filter(|both| !is_excused(both));
+    found.find(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))])).map(report)
 }
 
 impl<'a> Conflict<'a> {

@@ -10,6 +10,7 @@ mod footprint;
 mod reduction;
 mod simplify;
 mod solver;
+mod threads;
 
 pub use access::{Access, accesses, origin, resolve};
 pub use check::{check, check_accesses_at, check_block_claim, check_function, check_loop_claim};
@@ -19,3 +20,4 @@ pub use facts::{Facts, variable_range};
 pub use footprint::{Span, footprint, span_of};
 pub use reduction::{Update, own_nest, relaxations, updates};
 pub use solver::Interval;
+pub use threads::{block_axis, claim_conflict, combined_updates, thread_axis, threads_reduced_over};

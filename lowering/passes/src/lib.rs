@@ -3,6 +3,7 @@
 pub mod buffers;
 pub mod device;
 pub mod general;
+pub mod gpu;
 pub mod loops;
 pub mod low;
 pub mod pipeline;

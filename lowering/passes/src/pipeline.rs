@@ -3,6 +3,7 @@
 use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
 use crate::device;
 use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
+use crate::gpu::{FIT_LAUNCHES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
 use crate::loops::*;
 use crate::low;
 use crate::supported::CHECK_SUPPORTED;
@@ -46,8 +47,20 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
             .then(&CSE)
             .then(&SHARE_INDICES),
     };
+    to_loops(target, checks).chain(for_emitter)
+}
+
+/// All of [`lower`] that leaves a program which the interpreter can run.
+pub fn lower_for_interpreter(target: &Target) -> Pipeline {
+    to_loops(target, Pipeline::new())
+}
+
+fn to_loops(target: &Target, checks: Pipeline) -> Pipeline {
+    let on_gpu = |passes: Pipeline| if target.gpu().is_some() { passes } else { Pipeline::new() };
     to_blocks()
         .then(&SYMBOL_DCE)
+        // While blocks still say what may be regrouped.
+        .chain(on_gpu(Pipeline::new().then(&SPLIT_THREAD_REDUCTIONS)))
         .then(&LOWER_BLOCKS)
         // Folds `tir.index` into subscripts and guards, where the next steps can reason about it.
         .then(&CANONICALIZE)
@@ -55,6 +68,8 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
         .then(&SIMPLIFY_INDICES)
         // While loops are still rectangular, so that a tile's size is a constant.
         .then(&COMPACT_BUFFERS)
+        // While accesses are few and scalar. The passes that follow then shape each thread's own code.
+        .chain(on_gpu(Pipeline::new().then(&FORM_LAUNCHES).then(&CANONICALIZE).then(&SIMPLIFY_INDICES)))
         // A bound is free, so guards become bounds before any is paid for with a copy or a mask.
         .then(&TIGHTEN_LOOPS)
         // While each nest is still small, and its loops still say which iterations there are.
@@ -70,6 +85,8 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
         .then(&SPLIT_GATHERS)
         // Last of the steps on subscripts, since one axis tells the analyses less than several.
         .then(&FLATTEN_BUFFERS)
+        // After the proofs about indices, which are easier for a grid that is in one piece.
+        .chain(on_gpu(Pipeline::new().then(&FIT_LAUNCHES)))
         .then(&FORM_FMA)
         .then(&CANONICALIZE)
         // Copies repeat their broadcasts and masks; hoisting brings them together for `cse`.
@@ -77,5 +94,4 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
         .then(&CSE)
         // Once nothing moves any more, since views of one pool look as if they overlapped.
         .then(&SHARE_STORAGE)
-        .chain(for_emitter)
 }

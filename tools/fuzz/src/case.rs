@@ -6,8 +6,9 @@ use crate::program::{ENTRY, Program, generate};
 use crate::tally::{self, Tally};
 use itertools::Itertools;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use terrace_dialects::simt::{Barrier, Launch, ShuffleXor};
 use terrace_dialects::tir::For;
-use terrace_ir::{Body, Diagnostic, Loc, PrintOptions, Source, error, print};
+use terrace_ir::{Body, Diagnostic, Loc, PrintOptions, Severity, Source, error, print};
 use terrace_passes::pipeline;
 use terrace_rewrite::{PassManager, Pipeline};
 use terrace_rules::{schedule_pipeline, schedules};
@@ -32,6 +33,8 @@ pub enum Progress<'a> {
 
 pub struct Case<'a> {
     pub target: &'a Target,
+    /// Whether to stop once the lowered program has been interpreted.
+    pub is_dry: bool,
     pub dice: Dice,
     pub tally: &'a mut Tally,
     pub watcher: &'a mut dyn FnMut(Progress<'_>),
@@ -53,6 +56,18 @@ impl Oracle {
     fn interpret(&self, module: &Body) -> Outcome<Agreement> {
         Interpreter::new(module, ENTRY.into()).and_then(|code| self.judge(&code)).map_err(|fault| vec![fault])
     }
+}
+
+/// Whether a schedule is refused only for asking what a GPU does not have.
+fn is_past_device(faults: &[Diagnostic]) -> bool {
+    const REASONS: [&str; 4] = [
+        "bytes of shared memory",
+        "a constant shape for the shared buffer",
+        "they may take different paths",
+        "there is no bound on their number",
+    ];
+    let mut errors = faults.iter().filter(|fault| fault.severity() == Severity::Error);
+    errors.all(|fault| REASONS.iter().any(|reason| fault.message().contains(reason)))
 }
 
 fn parse(text: &str) -> Outcome<Body> {
@@ -132,8 +147,13 @@ impl Case<'_> {
 
         // No CPU can run a loop that is bound to a GPU's threads.
         let ir = function(&mut replayed);
-        if !ir.all::<For>(ir.root()).iter().any(|each| each.kind(ir).is_bound()) {
-            agreement = self.run_on_target(&replayed, &oracle)?;
+        if self.target.gpu().is_some()
+            || !ir.all::<For>(ir.root()).iter().any(|each| each.kind(ir).is_bound())
+        {
+            match self.run_on_target(&replayed, &oracle) {
+                Err(faults) if played && is_past_device(&faults) => {}
+                outcome => agreement = outcome?,
+            }
         }
         let Agreement { exact, bounded, unbounded, .. } = agreement;
         for (key, count) in [(tally::EXACT, exact), (tally::BOUNDED, bounded), (tally::UNBOUNDED, unbounded)]
@@ -176,8 +196,9 @@ impl Case<'_> {
             return Ok((announce(&automatic[0].1), false));
         }
         let mut schedule = Schedule::new(function(module), SCHEDULE.into(), None);
+        let is_for_gpu = self.target.gpu().is_some();
         // The step that panics is the last of the text, and belongs in the reproducer.
-        let steps = AssertUnwindSafe(|| play(&mut schedule, &mut self.dice, self.tally, program));
+        let steps = AssertUnwindSafe(|| play(&mut schedule, &mut self.dice, self.tally, program, is_for_gpu));
         let outcome = catch_unwind(steps);
         let text = announce(schedule.text());
         outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|fault| vec![fault])?;
@@ -188,11 +209,18 @@ impl Case<'_> {
     fn run_on_target(&mut self, scheduled: &Body, oracle: &Oracle) -> Outcome<Agreement> {
         // The interpreter sees stray accesses that compiled code may get away with.
         self.stage("lowering");
-        let interp: Target = "interp".parse().expect("every build has the interpreter");
-        let lowered = self.passes(&pipeline::lower(&interp), scheduled)?;
+        let mut lowered = self.passes(&pipeline::lower_for_interpreter(self.target), scheduled)?;
+        let ir = function(&mut lowered);
+        for (key, count) in [
+            (tally::LAUNCHES, ir.all::<Launch>(ir.root()).len()),
+            (tally::BARRIERS, ir.all::<Barrier>(ir.root()).len()),
+            (tally::SHUFFLES, ir.all::<ShuffleXor>(ir.root()).len()),
+        ] {
+            self.tally.add(key, count as u64);
+        }
         self.stage("interpreting the lowered program");
         let mut agreement = oracle.interpret(&lowered)?;
-        if self.target.kind() != Kind::Interp {
+        if self.target.kind() != Kind::Interp && !self.is_dry {
             self.stage("compiling");
             let options = Options { schedule: Choice::None, ..Options::new(self.target.clone()) };
             let compiled = compile(scheduled, ENTRY.into(), &options)?;

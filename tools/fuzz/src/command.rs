@@ -15,6 +15,7 @@ use terrace_target::Target;
 const EXAMPLES: &str = "Examples:
   terrace-fuzz --seed 1 --count 500
   terrace-fuzz --seed 7 --count 20000 --jobs 8 --min-applied 100
+  terrace-fuzz --target cuda --dry-run
   terrace-fuzz --seed 7 --first 1234 --count 1 --keep --target interp";
 
 /// Compares random programs, under random and automatic schedules, with the interpreter.
@@ -36,6 +37,10 @@ struct Flags {
     /// What runs the programs
     #[arg(long, value_name = "T", default_value = "llvm")]
     target: Target,
+
+    /// Only interpret what is lowered for the target, which needs no device
+    #[arg(long)]
+    dry_run: bool,
 
     /// How many cases run at once
     #[arg(long, value_name = "N", default_value = "1")]
@@ -67,7 +72,7 @@ const FAILED: &str = "failed";
 pub fn fuzz_main() -> ExitCode {
     let flags = Flags::parse();
     if flags.worker {
-        serve(flags.seed, &flags.target);
+        serve(flags.seed, &flags.target, flags.dry_run);
         return ExitCode::SUCCESS;
     }
     run_command(|| fuzz(&flags))
@@ -90,9 +95,19 @@ fn fuzz(flags: &Flags) -> Result<(), Failure> {
     let [automatic, on_target, exact, bounded, unbounded] =
         [tally::AUTOMATIC, tally::ON_TARGET, tally::EXACT, tally::BOUNDED, tally::UNBOUNDED]
             .map(|key| total.get(key));
+    let [launches, barriers, shuffles] =
+        [tally::LAUNCHES, tally::BARRIERS, tally::SHUFFLES].map(|key| total.get(key));
+    let (others, kernels) = match target.gpu() {
+        Some(_) => (
+            "that it cannot fit",
+            format!("kernels: {launches} launches, {barriers} barriers, {shuffles} shuffles\n"),
+        ),
+        None => ("with bound loops", String::new()),
+    };
+    let manner = if flags.dry_run { "as lowered for" } else { "on" };
     let summary = format!(
-        "{}\n{count} cases, {automatic} with the automatic schedule: {on_target} agree on {target}, \
-         {} with bound loops agree in the interpreter, {failed} failed\n\
+        "{}\n{count} cases, {automatic} with the automatic schedule: {on_target} agree {manner} {target}, \
+         {} {others} agree in the interpreter, {failed} failed\n{kernels}\
          elements: {exact} bit for bit, {bounded} within their error bounds, {unbounded} with no bound to check\n",
         total.table(),
         count.saturating_sub(on_target + failed),
@@ -116,8 +131,10 @@ fn job(flags: &Flags, taken: &AtomicU64) -> Result<Tally, Failure> {
     while let Some(position) = Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&at| at < flags.count) {
         let number = flags.first.wrapping_add(position);
         let fit = worker.take().filter(Worker::is_fit);
-        let fit =
-            worker.insert(fit.map_or_else(|| Worker::start(flags.seed, &flags.target), Ok).map_err(trouble)?);
+        let fit = worker.insert(
+            fit.map_or_else(|| Worker::start(flags.seed, &flags.target, flags.dry_run), Ok)
+                .map_err(trouble)?,
+        );
         let report = fit.run(number, Duration::from_secs(flags.timeout)).map_err(trouble)?;
         report.tally.0.iter().for_each(|(key, &count)| total.add(key, count));
         total.add(FAILED, report.fault.is_some().into());

@@ -11,6 +11,9 @@ pub struct Tally(pub BTreeMap<String, u64>);
 
 pub const AUTOMATIC: &str = "automatic";
 pub const ON_TARGET: &str = "on target";
+pub const LAUNCHES: &str = "launches";
+pub const BARRIERS: &str = "barriers";
+pub const SHUFFLES: &str = "shuffles";
 pub const EXACT: &str = "exact";
 pub const BOUNDED: &str = "bounded";
 pub const UNBOUNDED: &str = "unbounded";

@@ -11,6 +11,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
+use terrace_ir::Severity;
 use terrace_target::Target;
 
 /// A worker is replaced after this many cases, since interned names and types are never freed.
@@ -23,7 +24,7 @@ fn send(message: Value) {
 }
 
 /// The worker's side: runs cases until its input ends.
-pub fn serve(seed: u64, target: &Target) {
+pub fn serve(seed: u64, target: &Target, is_dry: bool) {
     panic::set_hook(Box::new(|panic| send(json!({"fault": panic.to_string().replace('\n', " ")}))));
     for number in io::stdin().lines().map_while(|line| line.ok()?.parse().ok()) {
         let mut tally = Tally::default();
@@ -31,9 +32,11 @@ pub fn serve(seed: u64, target: &Target) {
             Progress::Stage(stage) => send(json!({"stage": stage})),
             Progress::Text(text, flags) => send(json!({"text": text, "flags": flags})),
         };
-        let mut case = Case { target, dice: Dice::new(seed, number), tally: &mut tally, watcher };
+        let mut case = Case { target, is_dry, dice: Dice::new(seed, number), tally: &mut tally, watcher };
         if let Ok(Err(faults)) = panic::catch_unwind(AssertUnwindSafe(|| case.run())) {
-            send(json!({"fault": faults.iter().take(3).map(|fault| fault.message()).join("; ")}));
+            send(
+                json!({"fault": faults.iter().filter(|fault| fault.severity() == Severity::Error).take(3).map(|fault| fault.message()).join("; ")}),
+            );
         }
         send(json!({"tally": tally.0}));
     }
@@ -59,9 +62,10 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(seed: u64, target: &Target) -> io::Result<Worker> {
+    pub fn start(seed: u64, target: &Target, is_dry: bool) -> io::Result<Worker> {
         let mut process = Command::new(std::env::current_exe()?)
             .args(["--worker", "--seed", &seed.to_string(), "--target", &target.to_string()])
+            .args(is_dry.then_some("--dry-run"))
             // Cases are small: more threads would only wait for one another.
             .env("RAYON_NUM_THREADS", "1")
             .envs([("OMP_NUM_THREADS", "3"), ("OMP_WAIT_POLICY", "passive")].into_iter().filter(is_unset))

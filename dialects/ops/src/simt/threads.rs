@@ -3,7 +3,7 @@
 use crate::constraints::SCALAR;
 use crate::te::{entry_of, parse_axes, print_axes};
 use crate::tir::verify_statements;
-use terrace::syntax::{CustomSyntax, OpParser, Parameter};
+use terrace::syntax::{CustomSyntax, OpParser, Parameter, delimited};
 use terrace::{
     Block, Body, Expr, Name, Op, OpState, Printer, Result, Type, Value, Verify, ensure, interface, op,
 };
@@ -55,7 +55,12 @@ impl CustomSyntax for Launch {
     fn parse(parser: &mut dyn OpParser) -> Result<OpState> {
         let (name, mut arguments) = (parser.string()?, Vec::new());
         parser.expect("blocks")?;
-        let blocks = parse_axes(parser, &mut arguments)?;
+        // Unlike a shape, a grid may depend on the values around it.
+        let blocks = delimited(parser, ["[", "]"], |parser| {
+            arguments.push(parser.argument(Type::index())?);
+            parser.expect(":")?;
+            parser.index()
+        })?;
         parser.expect("threads")?;
         let (loc, threads) = (parser.loc(), parse_axes(parser, &mut arguments)?);
         let threads: Option<Vec<i64>> = threads.iter().map(Expr::as_constant).collect();

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use terrace_analysis::Facts;
 use terrace_dialects::Shaped;
+use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Map, Name, Op, Traits};
 use terrace_rewrite::pass;
@@ -75,7 +76,9 @@ fn life(ir: &Body, alloc: Alloc, positions: &Map<Op, usize>, facts: &Facts) -> O
     let clamped = |extent: &Expr| facts.simplify(&extent.maximum(0));
     let size = ty.shape.iter().try_fold(Expr::from(1), |size, extent| size.checked_mul(&clamped(extent)))?;
     let is_small = ty.scope != Scope::Shared && size.as_constant().is_some_and(|size| size <= MAX_SMALL);
-    if is_small || alloc.stride(ir).is_some() {
+    // In a launch, shared memory has been planned together with the barriers that its reuse needs.
+    let is_planned = ty.scope == Scope::Shared && ir.enclosing::<Launch>(alloc.op()).is_some();
+    if is_small || is_planned || alloc.stride(ir).is_some() {
         return None;
     }
     let (mut pending, mut touches) = (ir.users(alloc.buffer(ir)), Vec::new());

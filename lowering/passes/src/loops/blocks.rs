@@ -1,11 +1,11 @@
 //! Dissolving blocks into the loops around them.
 
 use super::nests::keep_claims;
-use terrace_analysis::relaxations;
+use terrace_analysis::{relaxations, threads_reduced_over};
 use terrace_dialects::arith::FastMath;
 use terrace_dialects::tir::{Block, If, replace_index};
 use terrace_ir::syntax::Parameter;
-use terrace_ir::{Body, Builder, Place, Result};
+use terrace_ir::{Body, Builder, Place, Result, bail};
 use terrace_rewrite::pass;
 
 pass! {
@@ -25,6 +25,10 @@ fn lower_blocks(ir: &mut Body) -> Result<()> {
         }
     }
     let blocks = ir.all::<Block>(ir.root());
+    if let Some(block) = blocks.iter().find(|&&block| !threads_reduced_over(ir, block).is_empty()) {
+        let name = block.name(ir);
+        bail!(ir.loc(*block), "\"{name}\" reduces across threads: run --split-thread-reductions first");
+    }
     blocks.iter().for_each(|&block| relax_reductions(ir, block));
     if !blocks.is_empty() {
         keep_claims(ir);

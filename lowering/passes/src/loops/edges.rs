@@ -3,6 +3,7 @@
 use super::extremes::{in_every_iteration, is_invariant};
 use super::guards::{essential, guard_of, is_read, set_guard};
 use super::nests::{is_expanded, unrolled_size};
+use crate::gpu::holds_meeting;
 use terrace_analysis::Facts;
 use terrace_dialects::tir::{self, For, If, LoopKind};
 use terrace_ir::{Body, Builder, Cond, Mapping, Op, Place, Result, recurse};
@@ -33,9 +34,9 @@ fn version_edges(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The outermost vector and unrolled loops.
+/// The outermost vector and unrolled loops in which threads, which may differ on a test, never meet.
 fn find_nests(ir: &Body, op: Op, nests: &mut Vec<For>) {
-    match ir.cast::<For>(op).filter(|&each| is_expanded(ir, each)) {
+    match ir.cast::<For>(op).filter(|&each| is_expanded(ir, each) && !holds_meeting(ir, op)) {
         Some(nest) => nests.push(nest),
         None => {
             let inner = ir.blocks_of(op).flat_map(|block| ir.ops(block));
@@ -92,7 +93,8 @@ fn throughout(ir: &Body, nest: For, op: Op, cond: &Cond) -> Option<Cond> {
 fn widest_scope(ir: &Body, nest: For, test: &[Cond]) -> For {
     let outward = |inner: &For| {
         let outer = ir.cast::<For>(ir.parent(inner.op())?)?;
-        let is_alone = ir.ops(outer.body(ir)).all(|op| op == inner.op() || ir.regions(op).is_empty());
+        let is_alone = ir.ops(outer.body(ir)).all(|op| op == inner.op() || ir.regions(op).is_empty())
+            && !holds_meeting(ir, outer.op());
         let is_fixed = test.iter().all(|cond| is_invariant(ir, outer, cond));
         (outer.kind(ir) == LoopKind::Serial && is_alone && is_fixed).then_some(outer)
     };

@@ -27,6 +27,7 @@ pub use hoist::HOIST_INVARIANTS;
 pub use lone::VERSION_LONE_ITERATIONS;
 pub use share::SHARE_INDICES;
 pub use simplify::SIMPLIFY_INDICES;
+pub(crate) use storage::buffer_position;
 pub use tighten::TIGHTEN_LOOPS;
 pub use unroll::UNROLL_LOOPS;
 pub use vectorize::VECTORIZE_LOOPS;

@@ -1,13 +1,15 @@
 //! Questions about loop nests that several passes ask.
 
+use terrace_analysis::combined_updates;
 use terrace_dialects::tir::{Block, For, LoopKind};
 use terrace_ir::{Body, Op, Result, bail, error, recurse};
 
 /// Marks each concurrent loop `assume_independent`. The claims were proved on the input, from axis
-/// tags and subscripts that the caller is about to take away.
+/// tags and subscripts that the caller is about to take away. A thread loop that only combines
+/// makes no such claim.
 pub(super) fn keep_claims(ir: &mut Body) {
     for each in ir.all::<For>(ir.root()) {
-        if each.kind(ir).is_concurrent() {
+        if each.kind(ir).is_concurrent() && combined_updates(ir, each).is_none() {
             each.set_assume_independent(ir, true);
         }
     }

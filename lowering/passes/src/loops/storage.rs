@@ -16,7 +16,7 @@ fn is_store(ir: &Body, op: Op) -> bool {
 }
 
 /// The position of the buffer among the operands of an op that subscripts it with `indices`.
-pub(super) fn buffer_position(ir: &Body, op: Op) -> Option<usize> {
+pub(crate) fn buffer_position(ir: &Body, op: Op) -> Option<usize> {
     if is_store(ir, op) { Some(1) } else { (is_load(ir, op) || ir.is::<Prefetch>(op)).then_some(0) }
 }
 

@@ -3,7 +3,7 @@
 use crate::nest::check_serial;
 use crate::{LoopHandle, Primitive, Schedule, Step};
 use terrace::{Op, Result, Value, bail, ensure, interface, op};
-use terrace_analysis::carried_conflict;
+use terrace_analysis::claim_conflict;
 use terrace_dialects::sched::r#loop;
 use terrace_dialects::tir::{For, LoopKind};
 
@@ -13,7 +13,7 @@ fn set_kind(step: &mut Step<'_>, handle: Value, kind: LoopKind) -> Result<Vec<Op
     check_serial(step, each)?;
     if kind.is_concurrent() && !each.assume_independent(ir) {
         let message = format!("cannot make {name} `{kind}`: two of its iterations may touch one element");
-        carried_conflict(ir, each, step.loc, &message).map_or(Ok(()), Err)?;
+        claim_conflict(ir, each, kind, step.loc, &message).map_or(Ok(()), Err)?;
     }
     if matches!(kind, LoopKind::Vector | LoopKind::Unroll | LoopKind::VirtualThread)
         && each.extent(ir).as_constant().is_none()
@@ -30,6 +30,10 @@ fn set_kind(step: &mut Step<'_>, handle: Value, kind: LoopKind) -> Result<Vec<Op
         return Err(step.refuse(format!("{} in the same nest is already `{kind}`", step.show(other)), other));
     }
     each.set_kind(step.ir, kind);
+    // Whether a target has such an axis is settled later, and this step is what would have to change.
+    if kind.is_bound() && step.loc.span().is_some() {
+        step.ir.set_loc(each.op(), step.loc);
+    }
     Ok(Vec::new())
 }
 
@@ -67,7 +71,8 @@ kind_ops! {
     Unroll "sched.unroll" unroll Unroll;
 }
 
-/// Binds a loop to a GPU's blocks, threads or virtual threads: `sched.bind %i to thread_x`.
+/// Binds a loop to a GPU's blocks, threads or virtual threads: `sched.bind %i to thread_x`. Its
+/// iterations must be independent, except that threads may share a declared reduction.
 #[op("sched.bind", format = "$target to $axis")]
 pub struct Bind {
     #[operand(type = r#loop())]

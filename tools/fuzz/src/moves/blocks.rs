@@ -27,7 +27,7 @@ pub(super) const MOVES: &[(usize, Move)] = &[
 ];
 
 /// The buffers that a block writes, or that it reads and does not write.
-fn buffers(ir: &Body, block: Block, written: bool) -> Vec<Value> {
+pub(super) fn buffers(ir: &Body, block: Block, written: bool) -> Vec<Value> {
     let all = accesses(ir, block.op());
     let is_written = |buffer: Value| all.iter().any(|access| access.writes && access.buffer == Some(buffer));
     all.iter()

@@ -2,6 +2,7 @@
 //! and sometimes do not.
 
 mod blocks;
+mod gpu;
 mod loops;
 mod tiles;
 
@@ -37,9 +38,11 @@ pub fn play(
     dice: &mut Dice,
     tally: &mut Tally,
     program: &Program,
+    is_for_gpu: bool,
 ) -> Result<()> {
+    let own = if is_for_gpu { gpu::MOVES } else { &[] };
     let (moves, count) =
-        ([loops::MOVES, blocks::MOVES, tiles::MOVES].concat(), dice.one_of([1, 2, 4, 6, 8, 10, 14, 18]));
+        ([loops::MOVES, blocks::MOVES, tiles::MOVES, own].concat(), dice.one_of([1, 2, 4, 6, 8, 10, 14, 18]));
     let extents = &program.extents;
     let mut player =
         Player { schedule, dice, tally, extents, loops: Vec::new(), blocks: Vec::new(), fault: None };
@@ -47,6 +50,8 @@ pub fn play(
     for turn in 0..count {
         if tensorize_at == Some(turn) {
             tiles::tensorize(&mut player);
+        } else if is_for_gpu && turn == 0 {
+            player.dice.weighted(gpu::OPENINGS)(&mut player);
         } else if is_small(player.ir()) {
             player.dice.weighted(&moves)(&mut player);
         }

@@ -1,0 +1,60 @@
+//! `--fit-launches`.
+
+use super::shared::{check_total, shared_bytes};
+use super::storage::scope_of;
+use super::{gpu_of, new_loop};
+use terrace_analysis::Facts;
+use terrace_dialects::simt::Launch;
+use terrace_dialects::tir::{Alloc, LoopKind, Scope, replace_index};
+use terrace_ir::{Body, Builder, Cond, Expr, Place, Result, ensure};
+use terrace_rewrite::{PassContext, pass};
+use terrace_target::Gpu;
+
+pass! {
+    /// Makes each launch fit the device, or refuses it.
+    ///
+    /// A grid that may have too many blocks along an axis is launched in slices by a loop on the
+    /// host. That loop runs once if the grid does fit, and the kernel pays for one addition.
+    pub static FIT_LAUNCHES = Function("fit-launches", fit_launches);
+}
+
+fn fit_launches(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
+    let gpu = gpu_of(context)?;
+    for launch in ir.all::<Launch>(ir.root()) {
+        check_block(ir, launch, gpu)?;
+        (0..3).rev().for_each(|axis| slice_grid(ir, launch, axis, gpu.blocks_along[axis]));
+    }
+    Ok(())
+}
+
+/// Only a launch that was written by hand can fail here.
+fn check_block(ir: &Body, launch: Launch, gpu: &Gpu) -> Result<()> {
+    let (threads, Gpu { name, threads: most, threads_along, .. }) = (launch.threads(ir), gpu);
+    ensure!(
+        threads.iter().product::<i64>() <= *most
+            && threads.iter().zip(threads_along).all(|(count, most)| count <= most),
+        ir.loc(launch),
+        "expected at most {most} threads in a block of the {name} GPU, and {threads_along:?} along its axes, found {threads:?}"
+    );
+    let allocs = ir.ops(launch.body(ir)).filter_map(|op| ir.cast::<Alloc>(op));
+    let shared: Vec<_> = allocs.filter(|alloc| scope_of(ir, alloc.buffer(ir)) == Scope::Shared).collect();
+    let total = shared
+        .iter()
+        .try_fold(0i64, |total, &alloc| shared_bytes(ir, alloc).map(|bytes| total.saturating_add(bytes)))?;
+    check_total(ir, launch, &shared, total, gpu)
+}
+
+fn slice_grid(ir: &mut Body, launch: Launch, axis: usize, limit: i64) {
+    let (mut blocks, id) = (launch.blocks(ir), launch.block_ids(ir)[axis]);
+    if Facts::at(ir, launch.op()).proves(&Cond::le(&blocks[axis], limit)) {
+        return;
+    }
+    let name = ir.value_name(id).map(|name| format!("{name}_slice").into());
+    let slices =
+        new_loop(&mut Builder::before(ir, launch), LoopKind::Serial, name, blocks[axis].ceil_div(limit));
+    let first = Expr::from(slices.variable(ir)) * limit;
+    ir.insert(launch.op(), Place::End(slices.body(ir)));
+    blocks[axis] = (&blocks[axis] - &first).minimum(limit);
+    launch.set_blocks(ir, &blocks);
+    replace_index(ir, id, &(first + id));
+}

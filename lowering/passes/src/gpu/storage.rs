@@ -1,0 +1,76 @@
+//! Changing the shape, scope and place of a temporary.
+
+use crate::loops::buffer_position;
+use terrace_analysis::accesses;
+use terrace_dialects::reads_as;
+use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
+use terrace_ir::{Body, Builder, Expr, Op, Set, Type, Use, Value};
+
+/// The ops that use a buffer or a view of it, the views included.
+pub(super) fn users_of_storage(ir: &Body, buffer: Value) -> Vec<Op> {
+    let (mut users, mut followed) = (ir.users(buffer), 0);
+    while let Some(&user) = users.get(followed) {
+        users.extend(ir.cast::<View>(user).into_iter().flat_map(|view| ir.users(view.buffer(ir))));
+        followed += 1;
+    }
+    users
+}
+
+pub(super) fn written_storages(ir: &Body, op: Op) -> Set<Option<Value>> {
+    accesses(ir, op).into_iter().filter(|access| access.writes).map(|access| access.storage(ir)).collect()
+}
+
+pub(super) fn scope_of(ir: &Body, buffer: Value) -> Scope {
+    BufferType::of_value(ir, buffer).scope
+}
+
+pub(super) fn set_scope(ir: &mut Body, buffer: Value, scope: Scope) {
+    let views =
+        users_of_storage(ir, buffer).into_iter().filter_map(|op| Some(ir.cast::<View>(op)?.buffer(ir)));
+    for each in views.chain([buffer]).collect::<Vec<_>>() {
+        ir.set_type(each, BufferType { scope, ..BufferType::of_value(ir, each) }.into());
+    }
+}
+
+pub(super) fn new_buffer(
+    builder: &mut Builder<'_>,
+    name: &str,
+    shape: Vec<Expr>,
+    element: Type,
+    scope: Scope,
+) -> Value {
+    let buffer = Alloc::emit(builder, BufferType { shape, element, scope }.into());
+    builder.named(buffer, name)
+}
+
+/// Makes a temporary `extent` copies of itself, of which its uses take the one at `index`.
+pub(super) fn add_axis(ir: &mut Body, alloc: Alloc, index: &Expr, extent: Expr) {
+    let buffer = alloc.buffer(ir);
+    let (mut ty, users) = (BufferType::of_value(ir, buffer), ir.users(buffer));
+    if users.iter().all(|&user| buffer_position(ir, user).is_some()) {
+        for user in users {
+            let indices = [vec![index.clone()], ir.index_field(user, "indices")].concat();
+            ir.set_index_field(user, "indices", indices);
+        }
+    } else {
+        let (uses, own): (Vec<Use>, _) = (ir.uses(buffer).collect(), ir.ty(buffer));
+        let size: Expr = ty.shape.iter().map(|extent| extent.maximum(0)).product();
+        let view = View::emit(&mut Builder::after(ir, alloc), buffer, index * size, own);
+        uses.into_iter().for_each(|at| ir.set_operand(at, view));
+    }
+    ty.shape.insert(0, extent);
+    ir.set_type(buffer, ty.into());
+}
+
+/// An element takes the least standard size that holds it, or as many 64-bit limbs as it needs.
+pub(super) fn element_bytes(element: Type) -> i64 {
+    let bits = reads_as(element).and_then(Type::bit_width).unwrap_or(64);
+    i64::from(if bits <= 64 { bits.div_ceil(8).next_power_of_two() } else { bits.div_ceil(64) * 8 })
+}
+
+/// `None` unless the shape is constant.
+pub(super) fn bytes_of(shape: &[Expr], element: Type) -> Option<i64> {
+    shape.iter().try_fold(element_bytes(element), |bytes, extent| {
+        Some(bytes.saturating_mul(extent.as_constant()?.max(0)))
+    })
+}
