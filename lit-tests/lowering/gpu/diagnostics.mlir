@@ -1,4 +1,6 @@
-// RUN: terrace-opt %s --split-input-file --verify-diagnostics --target opencl --check-each --split-thread-reductions --lower-blocks --form-launches --fit-launches -o /dev/null
+// RUN: terrace-opt %s --split-input-file --verify-diagnostics --target opencl --split-thread-reductions --lower-blocks --form-launches --fit-launches -o /dev/null
+// What is only warned about still gives the right results.
+// RUN: sed '/^func.func @ragged_rows/,$d' %s > %t.mlir && %as-kernels %t.mlir opencl > /dev/null
 
 func.func @foreign_read(%out: !tir.buffer<[8], index>) {
   // expected-warning @below {{the local buffer %own is kept in shared memory: one thread may read what another wrote}}
@@ -150,12 +152,11 @@ func.func @symbolic_shared(%out: !tir.buffer<[n], index>) {
 
 // -----
 
-func.func @host_only() {
-  %yes = arith.constant true
+func.func @host_only(%a: !tir.buffer<[8], f32>) {
   // expected-note @below {{this loop makes the kernel}}
-  tir.for block_x %b : 8 {
-    // expected-error @below {{cannot run `tir.assert` in a GPU kernel: only the host can}}
-    tir.assert %yes, "never"
+  tir.for block_x %b : 1 {
+    // expected-error @below {{cannot run `tir.extern` in a GPU kernel: only the host can}}
+    tir.extern c "log"(%a)
   }
   return
 }

@@ -34,10 +34,12 @@ func.func @reverse(%rounds: index, %out: !tir.buffer<[64], index>) {
 
 // REDEFINE: %{entry} = sum_48
 // RUN: %{check} SUM
-// SUM: %out: index[] = 1176
+// SUM: %out: index = 1176
 func.func @sum_48(%out: !tir.buffer<[], index>) {
+  %zero = arith.constant 0 : index
   tir.for thread_x %t : 64 {
     tir.block "sum" reduce [%k = %t] where [%t < 48] {
+      tir.init { tir.store %zero, %out[] }
       %term = tir.index %k + 1
       %so_far = tir.load %out[]
       %sum = arith.addi %so_far, %term : index
@@ -52,7 +54,7 @@ func.func @sum_48(%out: !tir.buffer<[], index>) {
 // TALL: %out: index[65536] = [0, 1, 2, {{.*}}65534, 65535]
 // SHAPE-LABEL: func.func @tall_grid
 // SHAPE: tir.for %y_slice : 2
-// SHAPE-NEXT: simt.launch {{.*}} blocks [%bx : 1, %y : min({{.*}}65535{{.*}}), %bz : 1]
+// SHAPE: simt.launch {{.*}} blocks [%bx : 1, %y : min({{.*}}65535{{.*}}), %bz : 1]
 func.func @tall_grid(%out: !tir.buffer<[65536], index>) {
   tir.for block_y %y : 65536 {
     tir.store %y, %out[%y]
@@ -74,7 +76,7 @@ func.func @wide_block(%out: !tir.buffer<[2048], index>) {
 
 // REDEFINE: %{entry} = product --dim n=2 --dim m=0
 // RUN: %{check} ZEROS
-// ZEROS: %c: i32[2, 3] = {{\[\[}}0, 0, 0], [0, 0, 0]]
+// ZEROS: %c: i32[2, 3] = [ [0, 0, 0], [0, 0, 0] ]
 // REDEFINE: %{entry} = product --dim n=0 --dim m=4
 // RUN: %{check} EMPTY
 // EMPTY: %c: i32[0, 3]

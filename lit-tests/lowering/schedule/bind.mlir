@@ -26,7 +26,15 @@ sched.sequence @reduction for @matmul {
   %c = sched.block "c"
   %i, %j, %k = sched.loops %c
   sched.bind %k to thread_x
-  // ERROR: cannot make %k `thread_x`: two of its iterations may touch one element
+  // ONLY-ON: interp
+  // CHECK: tir.for thread_x %k
+}
+
+sched.sequence @reduction_across_blocks for @matmul {
+  %c = sched.block "c"
+  %i, %j, %k = sched.loops %c
+  sched.bind %k to block_x
+  // ERROR: cannot make %k `block_x`: two of its iterations may touch one element
 }
 
 sched.sequence @axis_taken for @matmul {

@@ -6,9 +6,13 @@ use super::{gpu_of, new_loop};
 use terrace_analysis::Facts;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, LoopKind, Scope, replace_index};
-use terrace_ir::{Body, Builder, Cond, Expr, Place, Result, ensure};
+use terrace_dialects::{Combiner, arith};
+use terrace_ir::{Body, Builder, Cond, Expr, Result, Type, ensure};
 use terrace_rewrite::{PassContext, pass};
 use terrace_target::Gpu;
+
+/// The most blocks along an axis of one slice, so that their numbers leave room in 32 bits.
+const MAX_SLICE: i64 = 1 << 23;
 
 pass! {
     /// Makes each launch fit the device, or refuses it.
@@ -49,12 +53,20 @@ fn slice_grid(ir: &mut Body, launch: Launch, axis: usize, limit: i64) {
     if Facts::at(ir, launch.op()).proves(&Cond::le(&blocks[axis], limit)) {
         return;
     }
-    let name = ir.value_name(id).map(|name| format!("{name}_slice").into());
-    let slices =
-        new_loop(&mut Builder::before(ir, launch), LoopKind::Serial, name, blocks[axis].ceil_div(limit));
-    let first = Expr::from(slices.variable(ir)) * limit;
-    ir.insert(launch.op(), Place::End(slices.body(ir)));
-    blocks[axis] = (&blocks[axis] - &first).minimum(limit);
+    let (length, stem) = (limit.min(MAX_SLICE), ir.value_name(id).unwrap_or("block".into()));
+    let (name, count) = (Some(format!("{stem}_slice").into()), blocks[axis].ceil_div(length));
+    let builder = &mut Builder::before(ir, launch);
+    let slices = new_loop(builder, LoopKind::Serial, name, count);
+    let (slice, body) = (slices.variable(builder), slices.body(builder));
+    // The kernel gets the product as a number. Inline, it would put factors in each subscript that no
+    // 32-bit index could hold, however small the grid is.
+    let builder = &mut builder.inside(body);
+    let step = arith::int(builder, length, Type::index());
+    let first = Combiner::Product.emit(builder, slice, step);
+    let first = Expr::from(builder.named(first, format!("{stem}_first")));
+    builder.put(launch.op());
+    blocks[axis] = (&blocks[axis] - &first).minimum(length);
     launch.set_blocks(ir, &blocks);
-    replace_index(ir, id, &(first + id));
+    // The maximum tells the kernel its sign, which spares each division a correction.
+    replace_index(ir, id, &(first.maximum(0) + id));
 }

@@ -4,6 +4,7 @@ use super::storage::users_of_storage;
 use super::{guard_body, new_loop, run_serially};
 use itertools::Itertools;
 use terrace_analysis::{block_axis, thread_axis};
+use terrace_dialects::rt;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{self, Alloc, BufferType, For, LoopKind, Scope, replace_index};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Map, Op, Place, Result, error, recurse};
@@ -109,8 +110,13 @@ fn fits_one_block(ir: &Body, op: Op) -> bool {
 }
 
 fn runs_in_kernel(ir: &Body, op: Op) -> bool {
-    let is_for_host = ir.is::<tir::Extern>(op) || ir.is::<tir::Call>(op) || ir.is::<tir::Assert>(op);
-    !is_for_host && !ir.is::<Launch>(op) && !["func", "rt", "te"].contains(&ir.name(op).dialect())
+    if rt::callee_of(ir, op).is_some() {
+        // Which threads touch what would be hidden in the callee.
+        return !ir.operands(op).iter().any(|&operand| BufferType::is(ir.ty(operand)));
+    }
+    !ir.is::<tir::Extern>(op)
+        && !ir.is::<Launch>(op)
+        && !["func", "rt", "te"].contains(&ir.name(op).dialect())
 }
 
 /// Refuses what only the host can run.

@@ -30,10 +30,6 @@ fn set_kind(step: &mut Step<'_>, handle: Value, kind: LoopKind) -> Result<Vec<Op
         return Err(step.refuse(format!("{} in the same nest is already `{kind}`", step.show(other)), other));
     }
     each.set_kind(step.ir, kind);
-    // Whether a target has such an axis is settled later, and this step is what would have to change.
-    if kind.is_bound() && step.loc.span().is_some() {
-        step.ir.set_loc(each.op(), step.loc);
-    }
     Ok(Vec::new())
 }
 
