@@ -52,7 +52,10 @@ pub(crate) fn is_taken_by_language(name: &str) -> bool {
         || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || is_among(MATH, name)
         || name.strip_suffix(['f', 'l']).is_some_and(|stem| is_among(MATH, stem))
-        || is_among(SCALARS, name.trim_end_matches(|letter: char| letter.is_ascii_digit()))
+        || is_among(
+            SCALARS,
+            name.trim_start_matches("make_").trim_end_matches(|letter: char| letter.is_ascii_digit()),
+        )
 }
 
 /// ASCII words joined by single underscores, starting with a letter.

@@ -1,6 +1,6 @@
 // NVRTC compiles the source, and vectors move whole.
 // RUN: terrace-compile %S/../opencl/Inputs/matmul.mlir --target cuda:sm_90a --emit asm \
-// RUN:   | FileCheck %s --check-prefix TILES --implicit-check-not .local
+// RUN:   | FileCheck %s --check-prefix TILES --implicit-check-not .local --implicit-check-not .v2.
 // TILES:     .target sm_90a
 // TILES:     .maxntid 32
 // TILES-DAG: ld.global.nc.v4.{{[fbu]}}32

@@ -5,7 +5,7 @@
 // RUN: not terrace-run %s --target opencl --input '[1,-1]' --bounds-checks 2>&1 | FileCheck %s --check-prefix ASSERT
 // RUN: not %mock-cuda terrace-run %s --target cuda --input '[1,7]' --bounds-checks 2>&1 | FileCheck %s --check-prefix RANGE
 
-// RUN: terrace-opt %s --target opencl --lower | %round-trip - | FileCheck %s --check-prefix IR
+// RUN: terrace-opt %s --target opencl --lower -o %t.mlir && %round-trip %t.mlir | FileCheck %s --check-prefix IR
 // IR: simt.fail 1 to %report
 func.func @follow(%next: !tir.buffer<[n], index>, %out: !tir.buffer<[n], index>) {
   simt.launch "twice" blocks [%i : n, %by : 1, %bz : 1] threads [%tx : 1, %ty : 1, %tz : 1] {

@@ -47,6 +47,7 @@ func.func @hungry(%length: index {te.extent = "n"}, %a: !tir.buffer<[1], f32>) {
   simt.launch "fill" blocks [%bx : 1, %by : 1, %bz : 1] threads [%tx : 1, %ty : 1, %tz : 1] {
     %x = tir.load %a[0]
     tir.store %x, %t[n - 1]
+    tir.store %x, %t[0]
   }
   simt.launch "use" blocks [%bx : 1, %by : 1, %bz : 1] threads [%tx : 1, %ty : 1, %tz : 1] {
     %x = tir.load %t[n - 1]

@@ -1,7 +1,7 @@
 // Buffers are copied only where host code and kernels take turns on them.
 // DEFINE: %{entry} =
 // DEFINE: %{run} = terrace-run %s --target opencl --entry %{entry} --input '[1,2,3]' --bench | FileCheck %s
-// RUN: terrace-opt %s --target opencl --lower | %round-trip - | FileCheck %s
+// RUN: terrace-opt %s --target opencl --lower -o %t.mlir && %round-trip %t.mlir | FileCheck %s
 
 // REDEFINE: %{entry} = chain
 // RUN: %{run} --check-prefix CHAIN
@@ -14,8 +14,8 @@
 // CHECK:      simt.outdate %a_device
 // CHECK-NEXT: simt.upload %a to %a_device
 // CHECK-NEXT: %t_device = simt.alloc temporary : !simt.buffer<[n], i32>
-// CHECK:      simt.dispatch @chain.first({{.*}}, %a_device, %t_device, %i_first) blocks [min({{.*}}), 1, 1] narrow %is_narrow
-// CHECK-NOT:  load
+// CHECK:      simt.dispatch @chain.first({{.*}}, %a_device, %t_device) blocks [n, 1, 1] narrow %is_narrow
+// CHECK-NOT:  {{upload|download}}
 // CHECK:      simt.dispatch @chain.second(
 // CHECK-NEXT: }
 // CHECK-NEXT: simt.download %b from %b_device
@@ -65,13 +65,13 @@ func.func @turns(%a: !tir.buffer<[n], i32>) {
       tir.store %y, %a[%i]
     }
     tir.if [%step == 1] {
-      tir.call @reset(%a)
+      tir.call @reset(%a) {no_inline}
     }
   }
   return
 }
 
-func.func private @reset(%a: !tir.buffer<[n], i32>) attributes {no_inline} {
+func.func private @reset(%a: !tir.buffer<[n], i32>) {
   %hundred = arith.constant 100 : i32
   tir.store %hundred, %a[0]
   return
@@ -87,7 +87,7 @@ func.func @captures(%a: !tir.buffer<[6], i32>, %flag: i1) {
   %start = tir.vload %a[0] : vector<2xi32>
   simt.launch "all" blocks [%bx : 1, %by : 1, %bz : 1] threads [%i : 2, %ty : 1, %tz : 1] {
     %factors = tir.vload %table[2 * %i] : vector<2xi32>
-    %y = tir.call @multiply_add(%factors, %start) : vector<2xi32>
+    %y = tir.call @multiply_add(%factors, %start) {no_inline} : vector<2xi32>
     tir.if %flag {
       tir.vstore %y, %rest[%i, 0]
     }
@@ -95,7 +95,7 @@ func.func @captures(%a: !tir.buffer<[6], i32>, %flag: i1) {
   return
 }
 
-func.func private @multiply_add(%x: vector<2xi32>, %y: vector<2xi32>) -> vector<2xi32> attributes {no_inline} {
+func.func private @multiply_add(%x: vector<2xi32>, %y: vector<2xi32>) -> vector<2xi32> {
   %product = arith.muli %x, %y : vector<2xi32>
   %sum = arith.addi %product, %y : vector<2xi32>
   return %sum : vector<2xi32>

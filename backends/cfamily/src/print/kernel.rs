@@ -1,6 +1,6 @@
 //! Functions that run on a GPU, and the ops that only they hold.
 
-use super::storage::{Buffer, constant_length, users, whole_vectors};
+use super::storage::{Buffer, constant_length, position, users, whole_vectors};
 use super::{Printer, Unit};
 use crate::flavour::{GpuFlavour, Space};
 use crate::term::Term;
@@ -9,13 +9,21 @@ use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::func::{Func, extent_bindings};
 use terrace_dialects::simt::{self, Fail, Launch, ShuffleXor};
-use terrace_dialects::tir::{Alloc, BufferType, Scope, written_parameters};
-use terrace_ir::{Body, Result, Symbols, Type, bail, ensure};
+use terrace_dialects::tir::{Alloc, BufferType, Load, Scope, Store, written_parameters};
+use terrace_ir::{Body, Result, Symbols, Type, Value, bail, ensure};
 use terrace_runtime::device::MAX_OPERANDS;
 
 /// The type in which a scalar passes from the host to a kernel, which takes no `bool`.
 pub(super) fn passed_as(ty: Type) -> CType {
     if ty == Type::bool() { CType::stored(ty) } else { CType::of(ty) }
+}
+
+/// The lane count, if a thread's array is accessed as whole vectors, and otherwise only at known lanes.
+fn vector_lanes(ir: &Body, buffer: Value, length: usize) -> Option<u32> {
+    let (scalars, others): (Vec<_>, Vec<_>) =
+        users(ir, buffer).into_iter().partition(|&(op, _)| ir.is::<Load>(op) || ir.is::<Store>(op));
+    let is_known = |lanes: u32, &(op, buffer): &_| position(ir, buffer, op).content() % i64::from(lanes) == 0;
+    whole_vectors(ir, &others, length).filter(|&lanes| scalars.iter().all(|access| is_known(lanes, access)))
 }
 
 impl<'a> Unit<'a> {
@@ -105,7 +113,7 @@ impl<'a> Printer<'_, 'a> {
         };
         let is_shared =
             ty.scope == Scope::Shared && ir.parent(alloc.op()).is_some_and(|op| ir.is::<Launch>(op));
-        let lanes = if is_shared { None } else { whole_vectors(ir, &users(ir, buffer), length) };
+        let lanes = if is_shared { None } else { vector_lanes(ir, buffer, length) };
         let (item, length) =
             (CType::stored(ty.element).with_lanes(lanes), length.div_ceil(lanes.unwrap_or(1) as usize));
         let declarator = format!("{} {name}[{}]", self.spell().ty(item), length.max(1));

@@ -47,9 +47,17 @@ impl Printer<'_, '_> {
         let lanes = i64::from(item.lanes.unwrap_or(1));
         let terms = at.terms().iter().map(|(monomial, coefficient)| (monomial.clone(), coefficient / lanes));
         Term::primary(
-            format!("{name}[{}]", self.index(&Expr::from_terms(terms, at.constant_term() / lanes))),
+            format!("{name}[{}]", self.index(&Expr::from_terms(terms, at.constant_term().div_euclid(lanes)))),
             item,
         )
+    }
+
+    /// The element that a scalar access names. It may be assigned.
+    fn element(&mut self, op: Op, buffer: Value) -> Term {
+        let item = self.item(op, buffer);
+        let Some(lanes) = item.ty.lanes else { return item };
+        let lane = position(self.ir, buffer, op).constant_term().rem_euclid(lanes.into());
+        self.spell().lane(&item, &lane.to_string())
     }
 
     /// What was read from memory, as the IR's value.
@@ -64,7 +72,7 @@ impl Printer<'_, '_> {
     }
 
     pub(super) fn load(&mut self, load: Load) -> Term {
-        let (ir, element) = (self.ir, self.item(load.op(), load.buffer(self.ir)));
+        let (ir, element) = (self.ir, self.element(load.op(), load.buffer(self.ir)));
         let read = self.as_read(element, load.result(ir));
         let Some(otherwise) = load.otherwise(ir) else { return read };
         let (guard, otherwise) = (self.holds(&load.guard(ir)), self.term(otherwise));
@@ -73,7 +81,7 @@ impl Printer<'_, '_> {
 
     pub(super) fn store(&mut self, store: Store) {
         let (element, value) =
-            (self.item(store.op(), store.buffer(self.ir)), self.term(store.value(self.ir)));
+            (self.element(store.op(), store.buffer(self.ir)), self.term(store.value(self.ir)));
         let value = self.as_stored(&value, element.ty);
         self.statement(element.assigned(&value));
     }

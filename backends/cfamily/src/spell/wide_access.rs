@@ -64,7 +64,8 @@ impl Speller<'_> {
         let name = self.helper(&stem, run.ty, |spell| {
             let value = Term::primary("value", run.ty);
             let store = |at: u32| format!("p[{at}] = {}", spell.lane(&value, &at.to_string()));
-            let by_lanes = (0..run.ty.lanes.expect("a vector")).map(store).join(", ");
+            // Were both arms to end with the same lane, NVRTC would move its store out and break the wide one.
+            let by_lanes = (0..run.ty.lanes.expect("a vector")).rev().map(store).join(", ");
             let wide =
                 test.map(|test| format!("{test} {}\nelse ", spell.whole(run, "p", "").assigned(&value)));
             let parameters =

@@ -20,7 +20,9 @@ pub const ALIGNED_ATTR: &str = "simt.aligned";
 /// The launch that a kernel consists of, if this function is a kernel.
 pub fn launch_of(function: &Body) -> Option<Launch> {
     function.attr(function.root(), KERNEL_ATTR)?;
-    function.cast(function.first_op(function.entry()?)?)
+    let (entry, is_private) = (function.entry()?, !function.is_public(function.root()));
+    let first = function.first_op(entry)?;
+    function.cast(first).filter(|_| is_private && function.next(first) == function.last_op(entry))
 }
 
 /// The indices of a kernel whose size follows from its parameters, whatever its buffers hold: those

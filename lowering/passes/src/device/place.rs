@@ -197,12 +197,12 @@ struct Twins<'a> {
 }
 
 impl Twins<'_> {
-    /// Puts a copy before each op that needs one, outside as many loops as it can be.
+    /// Puts a copy before each op that needs one, outside as many loops as it can be, but inside branches.
     fn alternate(&self, ir: &mut Body, block: Block, mut newer: Newer) -> Newer {
         for op in ir.ops(block).collect_vec() {
             let Some(&Touch { on_host, on_device, writes }) = self.touches.get(&op) else { continue };
             let b = &mut Builder::before(ir, op);
-            if on_host && on_device {
+            if (on_host && on_device) || b.is::<tir::If>(op) {
                 // Its blocks may run in any order and any number of times.
                 newer = newer.or(writes);
                 for inner in ir.blocks_of(op).collect_vec() {

@@ -131,6 +131,10 @@ impl Splitter {
         if let ([lane], (None, guard), false) = (lanes, &test, access.is_store) {
             return vec![Load::emit(b, access.buffer, &lane.indices, guard, Some(lane.value))];
         }
+        if lanes.len() > 1 && self.is_private(b, access.buffer) {
+            // Registers gain nothing from moving together.
+            return lanes.chunks(1).flat_map(|lane| self.access_run(b, access, lane)).collect();
+        }
         let is_uniform = lanes.iter().map(|lane| lane.mask).all_equal();
         let in_part = |b: &mut Builder<'_>| match (is_uniform, access.is_store) {
             (true, true) => Vec::new(),

@@ -5,6 +5,7 @@ use terrace_dialects::arith::{
     self, AddI, AndI, CmpI, FloorDivSI, IndexCast, IntPredicate, MaxSI, MinSI, MulI, SubI,
 };
 use terrace_dialects::constraints::SCALAR;
+use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Broadcast, For, Holds, Ramp, index_value};
 use terrace_ir::{
     Atom, Body, Builder, Cond, Datum, Expr, Map, Mapping, Op, Relation, Result, Type, Value, bail, ensure,
@@ -180,6 +181,11 @@ impl Lanes {
     /// Two vectors of `i32` that compare as `expr` and 0 do, in half the registers. Clamping the
     /// shared side to just beyond the lanes' own range changes no comparison.
     fn narrow_comparison(&self, builder: &mut Builder<'_>, expr: &Expr) -> Option<(Value, Value)> {
+        // A GPU tests each lane by itself, which is cheapest on the plain indices.
+        let owner = builder.owner(builder.resolve(builder.place()).0)?;
+        if builder.is::<Launch>(owner) || builder.enclosing::<Launch>(owner).is_some() {
+            return None;
+        }
         let (stride, first) = self.as_ramp(expr)?;
         let (stride, count) = (stride.as_constant()?, self.count as i64);
         let reach = stride.checked_abs()?.checked_mul(count).filter(|&reach| reach <= i32::MAX.into())?;
