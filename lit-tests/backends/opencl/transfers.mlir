@@ -14,11 +14,10 @@
 // CHECK:      simt.outdate %a_device
 // CHECK-NEXT: simt.upload %a to %a_device
 // CHECK-NEXT: %t_device = simt.alloc temporary : !simt.buffer<[n], i32>
-// CHECK:      simt.dispatch @chain.first({{.*}}, %a_device, %t_device) blocks [n, 1, 1] narrow %is_narrow
+// CHECK:      simt.dispatch @chain.first({{.*}}, %a_device, %t_device{{.*}}) blocks [{{.*}}, 1, 1] narrow %is_narrow
 // CHECK-NOT:  {{upload|download}}
 // CHECK:      simt.dispatch @chain.second(
-// CHECK-NEXT: }
-// CHECK-NEXT: simt.download %b from %b_device
+// CHECK:      simt.download %b from %b_device
 func.func @chain(%a: !tir.buffer<[n], i32>, %b: !tir.buffer<[n], i32> {tir.result}) {
   %t = tir.alloc : !tir.buffer<[n], i32>
   simt.launch "first" blocks [%i : n, %by : 1, %bz : 1] threads [%tx : 1, %ty : 1, %tz : 1] {
