@@ -1,7 +1,7 @@
 //! Interfaces: ordinary traits that any crate implements, under `#[interface]`, for any op, type
 //! or attribute, and that generic code finds at run time.
 
-use crate::{Attr, AttrKind, Body, Datum, Map, Op, Result, Symbols, Traits, Type, TypeKind, Value};
+use crate::{Attr, AttrKind, Body, Datum, Map, Op, OpState, Result, Symbols, Traits, Type, TypeKind, Value};
 use std::any::{Any, TypeId};
 use std::sync::LazyLock;
 
@@ -103,6 +103,13 @@ pub trait Fold {
     fn fold(&self, ir: &Body) -> Option<Folded>;
 }
 
+/// Implemented by a dialect's type whose values can be constants. Folding uses `arith.constant` for
+/// the builtin types.
+pub trait Materialize {
+    /// The op, not yet made, whose one result is this value.
+    fn constant(&self, ir: &mut Body, value: &Datum) -> Option<OpState>;
+}
+
 /// What running an op may do besides giving its results.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub struct Effects {
@@ -125,11 +132,15 @@ impl Body {
         let scalar = self.interface::<dyn Evaluate>(op)?.evaluator(self);
         let lanes = self.results(op).first().and_then(|&result| self.ty(result).lanes());
         let Some(lanes) = lanes.filter(|_| self.has(op, Traits::ELEMENTWISE)) else { return Some(scalar) };
+        let count = self.results(op).len();
         Some(Box::new(move |operands| {
             let at = |lane: usize| -> smallvec::SmallVec<[Datum; 3]> {
                 operands.iter().map(|operand| operand.lanes().get(lane).unwrap_or(operand).clone()).collect()
             };
-            (0..lanes).map(|lane| scalar(&at(lane))).collect()
+            let all: Datum = (0..lanes).map(|lane| scalar(&at(lane))).collect();
+            let result =
+                |nth: usize| -> Datum { all.lanes().iter().map(|lane| lane.lanes()[nth].clone()).collect() };
+            if count == 1 { all } else { (0..count).map(result).collect() }
         }))
     }
 

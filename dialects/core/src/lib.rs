@@ -28,7 +28,9 @@ pub use definition::{Arity, Constraint, Field, FieldKind, OpDef, OpName, Traits,
 pub use diagnostic::{Diagnostic, Result, Severity, nearest};
 pub use dominance::Dominance;
 pub use index::{Atom, Cond, Expr, Monomial, Relation};
-pub use interface::{Effects, Evaluate, Evaluator, Fold, Folded, Validate, Verify, VerifySymbols};
+pub use interface::{
+    Effects, Evaluate, Evaluator, Fold, Folded, Materialize, Validate, Verify, VerifySymbols,
+};
 pub use loc::{Loc, Source};
 pub use name::Name;
 pub use number::{Datum, FloatKind, Int};

@@ -1,6 +1,7 @@
 //! The commutative, associative operations that reductions are made of.
 
 use crate::arith::*;
+use crate::hls::{Format, fixed};
 use terrace::{Body, Builder, Datum, Int, Op, OpName, OpState, Type, TypedOp, Value, keyword_enum};
 
 keyword_enum! {
@@ -29,8 +30,11 @@ keyword_enum! {
 }
 
 impl Combiner {
-    /// The `arith` op that combines two values of this type, if there is one.
+    /// The op that combines two values of this type, if there is one.
     pub fn op_name(self, ty: Type) -> Option<OpName> {
+        if let Some(format) = Format::of(ty) {
+            return fixed::combining_op(self, format);
+        }
         let (integer, float) = match self {
             Combiner::Sum => (AddI::op_name(), Some(AddF::op_name())),
             Combiner::Product => (MulI::op_name(), Some(MulF::op_name())),
@@ -48,6 +52,7 @@ impl Combiner {
     /// The combiner that an op is.
     pub fn of(ir: &Body, op: Op) -> Option<Combiner> {
         let ty = ir.ty(*ir.results(op).first()?);
+        ir.operands(op).iter().all(|&operand| ir.ty(operand) == ty).then_some(())?;
         Combiner::ALL.iter().copied().find(|combiner| combiner.op_name(ty) == Some(ir.name(op)))
     }
 
@@ -68,7 +73,7 @@ impl Combiner {
         let value = ir.arguments(block)[0];
         let mut builder = Builder::new(&mut ir, terrace::Place::End(block), terrace::Loc::UNKNOWN);
         self.emit(&mut builder, value, value);
-        ir.last_op(block).and_then(|op| ir.evaluator(op)).expect("arith ops have evaluators")
+        ir.last_op(block).and_then(|op| ir.evaluator(op)).expect("combiners have evaluators")
     }
 
     /// The result of reducing nothing, which a reduction starts from.
@@ -82,13 +87,14 @@ impl Combiner {
                 _ => 0.0,
             }));
         }
-        let width = ty.int_width().expect("the combiner suits the type");
+        let format = Format::of(ty).or_else(|| Some(Format::integer(ty.int_width()?, true)));
+        let format @ Format { width, .. } = format.expect("the combiner suits the type");
         Datum::Int(match self {
             Combiner::Sum | Combiner::UMax | Combiner::Or | Combiner::Xor => 0i64.into(),
             Combiner::Product => Int::from(1i64).wrap(width),
             Combiner::UMin | Combiner::And => Int::from(-1i64).wrap(width),
-            Combiner::Min => Int::range(width, true).1,
-            Combiner::Max => Int::range(width, true).0,
+            Combiner::Min => format.range().1.wrap(width),
+            Combiner::Max => format.range().0,
         })
     }
 

@@ -9,6 +9,7 @@ mod combiner;
 pub mod constraints;
 pub mod external;
 pub mod func;
+pub mod hls;
 pub mod math;
 pub mod rt;
 pub mod sched;
@@ -19,4 +20,4 @@ pub mod tir;
 
 pub use boundary::boundary_of;
 pub use combiner::Combiner;
-pub use shaped::{Element, MAX_INT_WIDTH, Shaped, reads_as};
+pub use shaped::{Element, MAX_INT_WIDTH, Shaped, number_width, reads_as};

@@ -29,6 +29,11 @@ pub fn reads_as(element: Type) -> Option<Type> {
     }
 }
 
+/// The width of an integer, index, float, fixed-point number or record, all of which have a zero.
+pub fn number_width(ty: Type) -> Option<u32> {
+    crate::hls::raw_type(ty).unwrap_or(ty).bit_width()
+}
+
 /// The shape and element of a tensor or a buffer.
 #[derive(Clone, PartialEq, Debug)]
 pub struct Shaped {
@@ -87,7 +92,7 @@ pub(crate) fn validate(shape: &[Expr], element: Type) -> Result<(), String> {
     if let Some(negative) = sizes.clone().find(|&size| size < 0) {
         return Err(format!("expected an extent of at least 0, found {negative}"));
     }
-    let bytes = i64::from(element.bit_width().unwrap_or(8).div_ceil(8).max(1));
+    let bytes = i64::from(number_width(element).unwrap_or(8).div_ceil(8).max(1));
     match sizes.try_fold(bytes, |product, size| product.checked_mul(size.max(1))) {
         Some(_) => Ok(()),
         None => {

@@ -1,16 +1,8 @@
 // What C cannot say is refused at its line.
 // RUN: split-file --leading-lines %s %t
-// RUN: not terrace-compile --target c %t/wide.mlir 2>&1 | FileCheck %t/wide.mlir
 // RUN: not terrace-compile --target c %t/recursive.mlir 2>&1 | FileCheck %t/recursive.mlir
 // RUN: not terrace-compile --target c %t/selected.mlir 2>&1 | FileCheck %t/selected.mlir
 // RUN: not terrace-compile --target c %t/symbol.mlir 2>&1 | FileCheck %t/symbol.mlir
-
-//--- wide.mlir
-// CHECK:      error: expected an integer of 1 to 128 bits for the c target, found ui129
-// CHECK-NEXT: wide.mlir:[[#@LINE+1]]:
-func.func @wide(%a: !tir.buffer<[1], ui129>) {
-  return
-}
 
 //--- recursive.mlir
 func.func @again(%a: !tir.buffer<[1], i1>) {

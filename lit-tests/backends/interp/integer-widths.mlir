@@ -1,13 +1,11 @@
 // DEFINE: %{run} = %every-target %s --entry
-// The c target stops at 128 bits.
-// DEFINE: %{wide} = env TARGETS=llvm %{run}
 
-// RUN: %{wide} increment --output %t.npy --input '[0x80000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000]' --input 0
+// RUN: %{run} increment --output %t.npy --input '[0x80000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000]' --input 0
 // RUN: head -c 100 %t.npy | FileCheck %s --check-prefix LIMBS
 // LIMBS: '<u8'{{.*}}(1, 8
-// RUN: %{wide} increment --input %t.npy --input 0 | FileCheck %s --check-prefix TOP
+// RUN: %{run} increment --input %t.npy --input 0 | FileCheck %s --check-prefix TOP
 // TOP: ui512[1] = [6703903964971298549787012499102923063739682910296196688861780721860882015036773488400937149083451713845015929093243025426876941405973284973216824503042048]
-// RUN: %{wide} increment --input '[0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff]' --input 1 | FileCheck %s --check-prefix CARRY
+// RUN: %{run} increment --input '[0xffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff]' --input 1 | FileCheck %s --check-prefix CARRY
 // CARRY: ui512[1] = [0]
 func.func @increment(%x: !te.tensor<[n], ui512>, %by: i512) -> !te.tensor<[n], ui512> {
   %y = te.compute "y" [%i : n] : ui512 {

@@ -1,5 +1,5 @@
 // RUN: terrace-opt %s --expand-arith > %t.mlir
-// RUN: FileCheck %s --implicit-check-not '{{floordivsi|ceildiv|maxnumf|to i128 *$}}' < %t.mlir
+// RUN: FileCheck %s --implicit-check-not '{{floordivsi|ceildiv|maxnumf|fpto.* to i128}}' < %t.mlir
 // DEFINE: %{inputs} = --input -7 --input 2 --input nan --input -1e30 --input 18446744073709553665
 // RUN: terrace-run %t.mlir --target interp %{inputs} | FileCheck %s --check-prefix RESULT
 // RUN: terrace-run %s --check %{inputs} | FileCheck %s --check-prefix RESULT

@@ -6,6 +6,7 @@ pub mod general;
 pub mod gpu;
 pub mod loops;
 pub mod low;
+pub mod numbers;
 pub mod pipeline;
 mod splice;
 mod supported;

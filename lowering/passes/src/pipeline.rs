@@ -6,6 +6,7 @@ use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
 use crate::gpu::{FIT_LAUNCHES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
 use crate::loops::*;
 use crate::low;
+use crate::numbers::LOWER_NUMBERS;
 use crate::supported::CHECK_SUPPORTED;
 use crate::tensor::TE_TO_TIR;
 use terrace_rewrite::Pipeline;
@@ -57,11 +58,15 @@ pub fn lower_for_interpreter(target: &Target) -> Pipeline {
 
 fn to_loops(target: &Target, checks: Pipeline) -> Pipeline {
     let on_gpu = |passes: Pipeline| if target.gpu().is_some() { passes } else { Pipeline::new() };
+    // Hardware has these numbers. Elsewhere they go after the schedule, and before vectors are made.
+    let numbers =
+        if target.kind() == Kind::Hls { Pipeline::new() } else { Pipeline::new().then(&LOWER_NUMBERS) };
     to_blocks()
         .then(&SYMBOL_DCE)
         // While blocks still say what may be regrouped.
         .chain(on_gpu(Pipeline::new().then(&SPLIT_THREAD_REDUCTIONS)))
         .then(&LOWER_BLOCKS)
+        .chain(numbers)
         // Folds `tir.index` into subscripts and guards, where the next steps can reason about it.
         .then(&CANONICALIZE)
         // Unit loops and needless guards go, so that they neither hide a stride nor cost a version.

@@ -4,7 +4,7 @@ use terrace_dialects::arith::Select;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::constraints::{SCALAR, VECTOR};
 use terrace_dialects::tir::For;
-use terrace_dialects::{MAX_INT_WIDTH, Shaped, reads_as};
+use terrace_dialects::{MAX_INT_WIDTH, Shaped, hls, reads_as};
 use terrace_ir::{Body, Op, Result, Set, Type, TypeKind, bail, ensure, error};
 use terrace_rewrite::{PassContext, pass};
 use terrace_target::{Kind, Target};
@@ -15,7 +15,7 @@ pass! {
 }
 
 /// The dialects that the pipeline lowers or the emitters translate.
-const COMPILED_DIALECTS: [&str; 7] = ["arith", "func", "math", "rt", "simt", "te", "tir"];
+const COMPILED_DIALECTS: [&str; 8] = ["arith", "func", "hls", "math", "rt", "simt", "te", "tir"];
 
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     // Without a target, only what no target could run is refused.
@@ -75,7 +75,8 @@ fn check_type(ty: Type, target: &Target) -> Result<(), String> {
         ));
     }
     let is_foreign = matches!(ty.kind(), TypeKind::Dialect { .. });
-    if (SCALAR.accepts)(ty) || (VECTOR.accepts)(ty) || (is_foreign && target.kind() == Kind::Interp) {
+    let is_number = (SCALAR.accepts)(ty) || (VECTOR.accepts)(ty) || hls::raw_type(ty).is_some();
+    if is_number || (is_foreign && target.kind() == Kind::Interp) {
         return Ok(());
     }
     Err(format!(

@@ -72,7 +72,7 @@ impl Pattern {
                 (is_last_only && last.linear_in(axes[at].variable)?.0.is(1)).then_some(at)
             };
             let used = of_all(&depends, ir.index_operands(access.op));
-            let bits = ty.element.bit_width()? as usize;
+            let bits = terrace_dialects::number_width(ty.element)? as usize;
             let subscripts = Subscripts {
                 op: access.op,
                 buffer,

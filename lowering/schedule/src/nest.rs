@@ -116,7 +116,8 @@ pub(crate) fn guard_load(ir: &mut Body, load: tir::Load, conds: impl IntoIterato
 /// Refuses a load that [`guard_load`] could not give a value to.
 pub(crate) fn check_guardable(step: &Step<'_>, top: Op) -> Result<()> {
     for access in accesses(step.ir, top).iter().filter(|access| !access.writes) {
-        let is_number = |load: tir::Load| step.ir.ty(load.result(step.ir)).bit_width().is_some();
+        let is_number =
+            |load: tir::Load| terrace_dialects::number_width(step.ir.ty(load.result(step.ir))).is_some();
         if !step.ir.cast(access.op).is_some_and(is_number) {
             return Err(
                 step.refuse(format!("cannot guard an access: {}", access.describe(step.ir)), access.op)

@@ -61,7 +61,7 @@ pub use terrace_target::Target;
 /// The built-in dialects.
 pub mod dialects {
     pub use terrace_dialects::{
-        Combiner, Element, Shaped, arith, builtin, constraints, external, func, math, sched, te, tir,
+        Combiner, Element, Shaped, arith, builtin, constraints, external, func, hls, math, sched, te, tir,
     };
 }
 

@@ -48,6 +48,11 @@ impl FloatKind {
         }
     }
 
+    /// The exponent of the least value above 0.
+    pub fn least_exponent(self) -> i64 {
+        3 - (1 << (self.width() - self.precision() - 1)) - i64::from(self.precision())
+    }
+
     /// The mask of the sign bit.
     pub fn sign_bit(self) -> u64 {
         1 << (self.width() - 1)

@@ -50,6 +50,8 @@ pub trait Parser {
     fn symbol(&mut self) -> Result<Name>;
     /// An integer literal, which may be negative.
     fn integer(&mut self) -> Result<Int>;
+    /// The text of an integer or float literal, with its sign.
+    fn number(&mut self) -> Result<String>;
     /// Any type.
     fn ty(&mut self) -> Result<Type>;
     /// Any attribute, with its `: type` where it has one.

@@ -135,7 +135,7 @@ fn divide(a: &Int, b: &Int) -> (Int, Int) {
     if b.is_zero() { (0i64.into(), a.clone()) } else { (a / b, a % b) }
 }
 
-fn divide_down(a: &Int, b: &Int) -> Int {
+pub(crate) fn divide_down(a: &Int, b: &Int) -> Int {
     let (quotient, remainder) = divide(a, b);
     let went_up = !b.is_zero() && !remainder.is_zero() && remainder.is_negative() != b.is_negative();
     &quotient - &Int::from(i64::from(went_up))

@@ -2,6 +2,7 @@
 
 mod cast;
 mod compare;
+mod extended;
 mod flags;
 mod float;
 mod integer;
@@ -9,6 +10,7 @@ mod select;
 
 pub use cast::*;
 pub use compare::*;
+pub use extended::*;
 pub use flags::{FastMath, Overflow};
 pub use float::*;
 pub use integer::*;
@@ -43,8 +45,12 @@ impl Verify for Constant {
     }
 }
 
-/// The constant `datum` of a scalar or vector type; a scalar fills every lane.
+/// The constant `datum` of a scalar or vector type, or of a number type of `hls`; a scalar fills every lane.
 pub fn constant(builder: &mut Builder<'_>, datum: &Datum, ty: Type) -> Value {
+    if let Some(state) = crate::hls::Constant::of_bits(builder, datum, ty) {
+        let op = builder.add(state);
+        return builder.results(op)[0];
+    }
     Constant::emit(builder, Attr::from_datum(datum, ty).expect("a constant of a builtin number type"))
 }
 
@@ -62,7 +68,11 @@ pub fn float(builder: &mut Builder<'_>, value: f64, ty: Type) -> Value {
 
 /// The zero of any number type.
 pub fn zero(builder: &mut Builder<'_>, ty: Type) -> Value {
-    if ty.scalar().float_kind().is_some() { float(builder, 0.0, ty) } else { int(builder, 0i64, ty) }
+    if ty.scalar().float_kind().is_some() {
+        float(builder, 0.0, ty)
+    } else {
+        constant(builder, &0.into(), ty)
+    }
 }
 
 /// The scalar that a constant is, or holds in every lane.

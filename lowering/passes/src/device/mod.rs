@@ -16,11 +16,14 @@ pub use place::PLACE_BUFFERS;
 use crate::general::{CSE, SYMBOL_DCE};
 use crate::loops::SHARE_INDICES;
 use crate::low;
+use crate::numbers::EXPAND_WIDE_INTEGERS;
 use terrace_rewrite::Pipeline;
 
 /// Takes loops, vectors and launches to what the C printer accepts for a GPU and its host.
 pub fn for_gpu_emitter() -> Pipeline {
     Pipeline::new()
+        // First, since it gives threads tables and temporaries.
+        .then(&EXPAND_WIDE_INTEGERS)
         .then(&CONFINE_LAUNCHES)
         // While a launch still stands under the host's guards, which may prove its accesses aligned.
         .then(&SPLIT_LANES)

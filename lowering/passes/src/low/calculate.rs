@@ -1,12 +1,12 @@
 //! A short way to write the arithmetic that expansions are made of, for scalars and vectors alike.
 
 use terrace_dialects::arith::{
-    self, Bitcast, CmpF, CmpI, ExtF, ExtUI, FloatPredicate, IntPredicate, Select, TruncF, TruncI,
+    self, Bitcast, CmpF, CmpI, ExtF, ExtSI, ExtUI, FloatPredicate, IntPredicate, Select, TruncF, TruncI,
 };
 use terrace_ir::{Body, Builder, Int, Op, OpState, Type, TypedOp, Value};
 
 /// Replaces each op for which `expand`, building before it, gives a value. New ops are not visited.
-pub(super) fn expand_each(ir: &mut Body, mut expand: impl FnMut(&mut Builder<'_>, Op) -> Option<Value>) {
+pub(crate) fn expand_each(ir: &mut Body, mut expand: impl FnMut(&mut Builder<'_>, Op) -> Option<Value>) {
     for op in ir.walk(ir.root()).into_iter().skip(1) {
         if ir.results(op).len() == 1
             && let Some(value) = expand(&mut Builder::before(ir, op), op)
@@ -17,7 +17,7 @@ pub(super) fn expand_each(ir: &mut Body, mut expand: impl FnMut(&mut Builder<'_>
 }
 
 /// A value, or a number that takes the type of the value beside it.
-pub(super) trait Operand {
+pub(crate) trait Operand {
     fn into_value(self, b: &mut Builder<'_>, ty: Type) -> Value;
 }
 
@@ -45,7 +45,7 @@ impl Operand for f64 {
     }
 }
 
-pub(super) trait Calculate {
+pub(crate) trait Calculate {
     /// The op `T` on these operands, with the shape of the first and this scalar as its result.
     fn make<T: TypedOp>(&mut self, operands: &[Value], scalar: Type) -> Value;
     fn operand_like(&mut self, x: Value, y: impl Operand) -> Value;
@@ -79,6 +79,15 @@ pub(super) trait Calculate {
             std::cmp::Ordering::Less => self.make::<ExtUI>(&[x], Type::int(width)),
             std::cmp::Ordering::Equal => x,
             std::cmp::Ordering::Greater => self.make::<TruncI>(&[x], Type::int(width)),
+        }
+    }
+
+    /// Truncates a sized integer, or extends it with its sign or with zeros.
+    fn resize_as(&mut self, x: Value, width: u32, is_signed: bool) -> Value {
+        if is_signed && self.width(x) < width {
+            self.make::<ExtSI>(&[x], Type::int(width))
+        } else {
+            self.resize(x, width)
         }
     }
 

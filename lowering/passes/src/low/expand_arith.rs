@@ -8,8 +8,8 @@ use terrace_ir::{Body, Builder, FloatKind, Op, Result, Type, TypedOp, Value};
 use terrace_rewrite::{PassContext, pass};
 
 pass! {
-    /// Expands divisions that round up or down, `maxnumf` and `minnumf`, and conversions between
-    /// floats and integers of more than 64 bits.
+    /// Expands divisions that round up or down, `maxnumf` and `minnumf`, extended sums and products,
+    /// and conversions between floats and integers of more than 64 bits.
     pub static EXPAND_ARITH = Any("expand-arith", expand_arith)
 }
 
@@ -17,25 +17,51 @@ const F64_FRACTION_BITS: i64 = 52;
 const F64_BIAS: i64 = 1023;
 
 fn expand_arith(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
-    expand_each(ir, |b, op| {
-        let result = b.results(op)[0];
-        Some(match (b.name(op).as_str(), b.operands(op)) {
-            ("arith.floordivsi", &[x, y]) => divide_signed::<SubI>(b, x, y, Slt),
-            ("arith.ceildivsi", &[x, y]) => divide_signed::<AddI>(b, x, y, Sge),
-            ("arith.ceildivui", &[x, y]) => {
-                let (quotient, is_inexact) = divide::<DivUI, RemUI>(b, x, y);
-                step::<AddI>(b, quotient, is_inexact)
-            }
-            ("arith.maxnumf", &[x, y]) => ignoring_nan::<MaximumF>(b, x, y),
-            ("arith.minnumf", &[x, y]) => ignoring_nan::<MinimumF>(b, x, y),
-            ("arith.sitofp" | "arith.uitofp", &[x]) if b.width(x) > 64 => integer_to_float(b, op),
-            ("arith.fptosi" | "arith.fptoui", _) if b.width(result) > 64 => {
-                saturate(b, op, |b, in_range| float_to_wide(b, in_range, b.width(result)))
-            }
-            _ => return None,
-        })
-    });
+    expand_extended(ir);
+    expand_each(ir, expansion);
     Ok(())
+}
+
+/// Computes each sum or product that has two results in a type that holds both.
+pub(crate) fn expand_extended(ir: &mut Body) {
+    for op in ir.walk(ir.root()) {
+        let (is_sum, is_signed) = (ir.is::<AddUIExtended>(op), ir.is::<MulSIExtended>(op));
+        if !(is_sum || is_signed || ir.is::<MulUIExtended>(op)) {
+            continue;
+        }
+        let b = &mut Builder::before(ir, op);
+        let (x, y) = (b.operands(op)[0], b.operands(op)[1]);
+        let width = b.width(x);
+        let results = if is_sum {
+            let sum = b.binary::<AddI>(x, y);
+            [sum, b.compare(sum, Ult, x)]
+        } else {
+            let [x, y] = [x, y].map(|factor| b.resize_as(factor, 2 * width, is_signed));
+            let product = b.binary::<MulI>(x, y);
+            [product, b.binary::<ShRUI>(product, i64::from(width))].map(|half| b.resize(half, width))
+        };
+        ir.replace_op(op, &results);
+    }
+}
+
+/// What replaces an op of one result, if no machine has it.
+pub(crate) fn expansion(b: &mut Builder<'_>, op: Op) -> Option<Value> {
+    let result = b.results(op)[0];
+    Some(match (b.name(op).as_str(), b.operands(op)) {
+        ("arith.floordivsi", &[x, y]) => divide_signed::<SubI>(b, x, y, Slt),
+        ("arith.ceildivsi", &[x, y]) => divide_signed::<AddI>(b, x, y, Sge),
+        ("arith.ceildivui", &[x, y]) => {
+            let (quotient, is_inexact) = divide::<DivUI, RemUI>(b, x, y);
+            step::<AddI>(b, quotient, is_inexact)
+        }
+        ("arith.maxnumf", &[x, y]) => ignoring_nan::<MaximumF>(b, x, y),
+        ("arith.minnumf", &[x, y]) => ignoring_nan::<MinimumF>(b, x, y),
+        ("arith.sitofp" | "arith.uitofp", &[x]) if b.width(x) > 64 => integer_to_float(b, op),
+        ("arith.fptosi" | "arith.fptoui", _) if b.width(result) > 64 => {
+            saturate(b, op, |b, in_range| float_to_wide(b, in_range, b.width(result)))
+        }
+        _ => return None,
+    })
 }
 
 /// The truncated quotient, and whether it differs from the true one. Dividing by 0 is exact.
@@ -77,19 +103,20 @@ pub(super) fn integer_to_float(b: &mut Builder<'_>, cast: Op) -> Value {
     let magnitude = if is_signed { b.unary::<AbsI>(x) } else { x };
     let width = b.width(x);
     let zeros = b.unary::<CountLeadingZeros>(magnitude);
-    let spare = b.operand_like(x, i64::from(width - kept_bits));
+    let zeros = b.resize(zeros, 64);
+    let spare = b.operand_like(zeros, i64::from(width - kept_bits));
     let dropped = b.binary::<SubI>(spare, zeros);
     let dropped = b.binary::<MaxSI>(dropped, 0);
 
-    let top = b.binary::<ShRUI>(magnitude, dropped);
-    let restored = b.binary::<ShLI>(top, dropped);
+    let amount = b.resize(dropped, width);
+    let top = b.binary::<ShRUI>(magnitude, amount);
+    let restored = b.binary::<ShLI>(top, amount);
     let is_inexact = b.compare(restored, Ne, magnitude);
     let (top, sticky) = (b.resize(top, 64), b.resize(is_inexact, 64));
     let top = b.binary::<OrI>(top, sticky);
     let top = b.make::<UIToFP>(&[top], Type::f64());
 
-    let exponent = b.resize(dropped, 64);
-    let exponent = b.binary::<MinUI>(exponent, F64_BIAS);
+    let exponent = b.binary::<MinUI>(dropped, F64_BIAS);
     let biased = b.binary::<AddI>(exponent, F64_BIAS);
     let scale = b.binary::<ShLI>(biased, F64_FRACTION_BITS);
     let scale = b.make::<Bitcast>(&[scale], Type::f64());

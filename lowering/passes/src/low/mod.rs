@@ -3,8 +3,8 @@
 
 mod bind_arguments;
 mod bounds_checks;
-mod calculate;
-mod expand_arith;
+pub(crate) mod calculate;
+pub(crate) mod expand_arith;
 mod expand_half;
 mod expand_math;
 mod guard_undefined;
@@ -20,6 +20,7 @@ pub use guard_undefined::GUARD_UNDEFINED;
 pub use lower_externs::LOWER_EXTERNS;
 pub use split_vectors::SPLIT_VECTORS;
 
+use crate::numbers::EXPAND_WIDE_INTEGERS;
 use terrace_rewrite::Pipeline;
 
 /// Takes loops and vectors to what a host emitter accepts. Each pass may make ops that only the
@@ -27,6 +28,7 @@ use terrace_rewrite::Pipeline;
 /// halves compute in f32, and rounded divisions become plain ones.
 pub fn for_host_emitter() -> Pipeline {
     Pipeline::new()
+        .then(&EXPAND_WIDE_INTEGERS)
         .then(&BIND_ARGUMENTS)
         .then(&LOWER_EXTERNS)
         .then(&EXPAND_ARITH)

@@ -3,18 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 use std::sync::LazyLock;
 use terrace_ir::{
-    Attr, Block, Body, Datum, Dict, Fold, Folded, Map, Name, Op, OpName, OpState, Place, Traits, Type, Value,
+    Attr, Block, Body, Datum, Dict, Fold, Folded, Map, Materialize, Name, Op, OpName, OpState, Place, Traits,
+    Type, Value,
 };
 
 /// Integers wider than this, and vectors longer, are never computed with.
 const MAX_FOLDED: usize = 4096;
-
-/// Implemented, under `#[interface]`, by a dialect's type whose values can be constants. Folding
-/// uses `arith.constant` for the builtin types.
-pub trait Materialize {
-    /// The op, not yet made, whose one result is this value.
-    fn constant(&self, ir: &mut Body, value: &Datum) -> Option<OpState>;
-}
 
 /// What each result of an op is known to be, by its evaluator or else its folder.
 pub fn fold(ir: &Body, op: Op) -> Option<SmallVec<[Folded; 1]>> {

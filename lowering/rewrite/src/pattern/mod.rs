@@ -3,8 +3,9 @@
 mod constants;
 mod greedy;
 
-pub use constants::{Materialize, fold};
+pub use constants::fold;
 pub use greedy::{is_removable, rewrite_greedily};
+pub use terrace_ir::Materialize;
 
 use std::sync::LazyLock;
 use terrace_ir::{Builder, Map, Op, OpName, TypedOp};

@@ -189,7 +189,7 @@ impl Operand {
         while let [user] = ir.users(operand.value)[..]
             && let &[result] = ir.results(user)
             && ir.has(user, Traits::PURE)
-            && ir.ty(result).bit_width().is_some()
+            && terrace_dialects::number_width(ir.ty(result)).is_some()
             && let Some(larger) = Operand::computing(ir, reader, buffer, result, site)
             && larger.indices.iter().all(|index| operand.indices.contains(index))
             && !related_accesses(ir, &larger.reads(ir), &[site.statement]).iter().any(|access| access.writes)

@@ -205,6 +205,11 @@ impl Parser for Reader<'_, '_> {
         Ok(if is_negative { -&magnitude } else { magnitude })
     }
 
+    fn number(&mut self) -> Result<String> {
+        let literal = self.literal()?;
+        Ok(self.spelling(literal))
+    }
+
     fn ty(&mut self) -> Result<Type> {
         self.any_type()
     }

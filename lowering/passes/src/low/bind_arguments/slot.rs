@@ -1,9 +1,11 @@
 //! What a function expects at each position of a call.
 
+use crate::numbers::LIMBS_ATTR;
 use terrace_dialects::func::{EXTENT_ATTR, Func};
 use terrace_dialects::rt::{Check, Failure, literal};
 use terrace_dialects::tir::{self, BufferType, RESULT_ATTR};
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, boundary_of};
+use terrace_ir::syntax::Parameter;
 use terrace_ir::{Body, Builder, Expr, Name, Result, Symbol, Symbols, Type, Value, bail};
 use terrace_runtime::Boundary;
 
@@ -54,7 +56,15 @@ pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>) -> Resu
     let mut slots = Vec::new();
     for (position, &ty) in types.enumerate() {
         let (parameter, attrs) = (parameters.get(position).copied(), function.parameter_attrs(ir, position));
-        let buffer = Shaped::of(ty).filter(|_| BufferType::is(ty) && parameter.is_some());
+        let mut buffer = Shaped::of(ty).filter(|_| BufferType::is(ty) && parameter.is_some());
+        if let (Some(limbs), Some(wide)) = (&mut buffer, attrs.get(LIMBS_ATTR).and_then(Type::from_attr))
+            && boundary_of(wide)
+                .and_then(|it| it.limbs)
+                .is_some_and(|count| limbs.shape.last().is_some_and(|last| last.is(count as i64)))
+        {
+            limbs.shape.pop();
+            limbs.element = wide;
+        }
         let element = buffer.as_ref().map_or(ty, |buffer| buffer.element);
         let Some(boundary) = boundary_of(element) else {
             bail!(
