@@ -1,5 +1,6 @@
 //! Tests that every back end must pass.
 
+mod numbers;
 mod ops;
 mod packed;
 
@@ -30,16 +31,16 @@ fn compile(text: &str, target: &Target) -> Compiled {
     Box::new(move |arguments| loaded.entry("f").unwrap().call(arguments).unwrap())
 }
 
-/// Each back end that has integers of this width, on the host and on the barest CPU of its kind, which
+/// Each back end, on the host and on the barest CPU of its kind, which
 /// on x86 lacks multiply-adds and f16 conversions. C is slow to compile, so that waits for the long form.
-fn targets(width: u32) -> Vec<Target> {
+fn targets() -> Vec<Target> {
     let bare = if Cpu::host().arch == Arch::X86_64 { "x86-64" } else { "aarch64" };
-    let (has_llvm, has_c) = (cfg!(feature = "llvm"), width <= 128);
+    let has_llvm = cfg!(feature = "llvm");
     let all = [
         (has_llvm, Kind::Llvm.name().into()),
         (has_llvm, format!("llvm:{bare}")),
-        (has_c, Kind::C.name().into()),
-        (has_c && is_full(), format!("c:{bare}")),
+        (true, Kind::C.name().into()),
+        (is_full(), format!("c:{bare}")),
     ];
     all.into_iter().filter(|(is_wanted, _)| *is_wanted).map(|(_, name)| name.parse().unwrap()).collect()
 }

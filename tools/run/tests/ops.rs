@@ -145,7 +145,7 @@ fn check_on(operands: &[[Datum; 3]], ops: &[String], from: Type, to: Type, is_ca
     let (_, ir) = module.nested_bodies().next().unwrap();
     let parsed: Vec<_> = ir.pre_order(ir.root()).filter(|&op| ir.has(op, Traits::ELEMENTWISE)).collect();
     let inputs = [0, 1, 2].map(|at| to_array(from, operands.iter().map(|each| each[at].clone())));
-    for target in targets(from.bit_width().max(to.bit_width()).unwrap()) {
+    for target in targets() {
         let boundary = boundary(to);
         let mut out =
             Array::zeros(boundary.dtype, &boundary.shape(&[2 * ops.len(), operands.len()])).unwrap();
@@ -277,7 +277,7 @@ fn reductions_combine_every_lane() {
         );
         let rng = &mut SmallRng::seed_from_u64(2);
         let floats = [[1.0, -1.0, 0.5, -1.0], [-0.0; 4], [0.0, -0.0, -0.0, -0.0], [1.0, -1.0, f64::NAN, 1.0]];
-        for call in targets(ty.bit_width().unwrap()).iter().map(|target| compile(&text, target)) {
+        for call in targets().iter().map(|target| compile(&text, target)) {
             for choices in floats.iter().cycle().take(40) {
                 let mut lane = |_| match ty.float_kind() {
                     Some(kind) => Datum::Float(kind.encode(*choices.choose(rng).unwrap())),
