@@ -31,7 +31,7 @@ pub(super) fn lower_combines(ir: &mut Body, launch: Launch, has_shuffles: bool) 
     let combining = |op| {
         let (each, axis) = thread_loop(ir, op)?;
         let (updates, shape) = (combined_updates(ir, each)?, layout.team(ir, op).shape?);
-        let is_word = |update: &Update| matches!(ir.ty(update.term).bit_width(), None | Some(32 | 64));
+        let is_word = |update: &Update| matches!(ir.ty(update.term).bit_width(), Some(32 | 64));
         let (row, stride) = (shape[axis], shape[..axis].iter().product::<i64>());
         let is_aligned = if row * stride <= WARP {
             (row * stride).count_ones() == 1

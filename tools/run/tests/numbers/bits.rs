@@ -72,6 +72,6 @@ fn check(width: u32, length: u32) {
 fn ops_on_bits_agree_with_big_integers() {
     let all = [(26, 5), (512, 32), (1025, 70), (1, 1), (64, 64), (65, 7), (257, 129), (4096, 600)];
     all.into_iter()
-        .take(if is_full() { all.len() } else { 3 })
+        .take(if is_full() { all.len() } else { 2 })
         .for_each(|(width, length)| check(width, length));
 }

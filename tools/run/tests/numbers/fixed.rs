@@ -125,5 +125,5 @@ fn every_fixed_point_op_agrees_with_exact_fractions() {
         [fixed(false, 64, 64), fixed(true, 64, 170), fixed(true, 5, -2)],
         [fixed(true, 4096, 2048), fixed(false, 4096, 4096), fixed(true, 4096, 1000)],
     ];
-    all.into_iter().take(if is_full() { all.len() } else { 2 }).for_each(check);
+    all.into_iter().take(if is_full() { all.len() } else { 1 }).for_each(check);
 }

@@ -125,6 +125,6 @@ fn check(width: u32) {
 #[test]
 fn every_integer_op_agrees_with_big_integers() {
     let all = [1, 7, 63, 64, 65, 128, 255, 256, 257, 512, 1025, 4096];
-    let widths = if is_full() { &all[..] } else { &[7, 255, 1025] };
+    let widths = if is_full() { &all[..] } else { &[7, 1025] };
     widths.iter().copied().for_each(check);
 }
