@@ -298,6 +298,7 @@ pub enum Instr {
     /// Ends a task.
     Exit,
     Simt(Box<Simt>),
+    Flow(Box<crate::flow::Flow>),
 
     Track(Box<Track>),
     Blur(Box<Blur>),
@@ -326,6 +327,8 @@ pub struct Mode {
     pub tracks_bounds: bool,
     /// Whether `te.compute` gives its elements on demand.
     pub is_lazy: bool,
+    /// Whether streams grow as they need to, rather than having their declared depths.
+    pub sizes_streams: bool,
 }
 
 pub struct Program {

@@ -8,11 +8,13 @@ mod bounds;
 mod check;
 mod code;
 mod compile;
+mod flow;
 mod interpreter;
 mod machine;
 mod signature;
 
 pub use check::{Agreement, Coverage, Reference};
 pub use compile::check_externs;
+pub use flow::{StreamDepth, stream_depths};
 pub use interpreter::Interpreter;
 pub use signature::{Arguments, Extents, Port, Signature, Values};

@@ -1,5 +1,6 @@
 /* The whole runtime, as this process links it. */
 #include "runtime.c"
+#include "tasks.c"
 #include "abi.h"
 #include "cblas.c"
 #include "tvm_ffi.c"

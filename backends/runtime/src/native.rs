@@ -17,6 +17,9 @@ pub const PACKED_SOURCE: &str = concat!(
     include_str!("../c/packed.c")
 );
 
+/// What follows [`SOURCE`] in a program that has dataflow regions.
+pub const TASKS_SOURCE: &str = include_str!("../c/tasks.c");
+
 /// The alignment in bytes of what [`terrace_alloc`] returns.
 pub const HEAP_ALIGNMENT: u32 = 64;
 
@@ -37,12 +40,20 @@ unsafe extern "C" {
     fn terrace_keep_failure(kept: *mut *mut c_void, iteration: i64);
     fn terrace_raise_kept(kept: *mut c_void) -> i32;
     fn terrace_call_packed(place: *const c_char, name: *const c_char, signature: *const c_char, ...) -> i32;
+    fn terrace_run_tasks(
+        place: *const c_char,
+        plan: *const c_char,
+        state: *mut i64,
+        body: *const c_void,
+        captures: *mut c_void,
+    ) -> i32;
+    fn terrace_wait(place: *const c_char, awaited: i64, state: *mut i64, subject: i64, ...) -> i32;
     pub safe fn terrace_last_error() -> *const c_char;
     safe fn omp_get_max_threads() -> i32;
 }
 
 /// The names and addresses that a JIT must resolve.
-pub fn symbols() -> [(&'static str, *const c_void); 7] {
+pub fn symbols() -> [(&'static str, *const c_void); 9] {
     [
         ("terrace_alloc", terrace_alloc as *const c_void),
         ("terrace_call_packed", terrace_call_packed as *const c_void),
@@ -50,6 +61,8 @@ pub fn symbols() -> [(&'static str, *const c_void); 7] {
         ("terrace_fail", terrace_fail as *const c_void),
         ("terrace_keep_failure", terrace_keep_failure as *const c_void),
         ("terrace_raise_kept", terrace_raise_kept as *const c_void),
+        ("terrace_run_tasks", terrace_run_tasks as *const c_void),
+        ("terrace_wait", terrace_wait as *const c_void),
         ("terrace_parallel_for", terrace_parallel_for as *const c_void),
     ]
 }

@@ -2,7 +2,7 @@
 
 use crate::Facts;
 use terrace_dialects::external::Role;
-use terrace_dialects::{Shaped, arith, te, tir};
+use terrace_dialects::{Shaped, arith, hls, te, tir};
 use terrace_ir::{Atom, Body, Cond, Expr, Op, Traits, Value, ValueDef};
 
 /// An expression past this many atoms is left unresolved, since chains of them can double.
@@ -66,6 +66,7 @@ pub fn origin(ir: &Body, buffer: Value) -> Expr {
 
 /// The accesses of an op and of all inside it, in the order of the text. An op that is not
 /// understood touches all of every buffer that it is given, and the outside world if it writes.
+/// Streams are part of that world: their transfers keep their order, and meet no access to a buffer.
 pub fn accesses(ir: &Body, top: Op) -> Vec<Access> {
     let mut found = Vec::new();
     ir.pre_order(top).for_each(|op| own_accesses(ir, op, &mut found));
@@ -84,6 +85,7 @@ fn own_accesses(ir: &Body, op: Op, found: &mut Vec<Access>) {
         || ir.has(op, Traits::RECURSIVE)
         || ir.is::<tir::Prefetch>(op)
         || ir.is::<tir::Assert>(op)
+        || hls::is_directive(ir, op)
     {
     } else if let Some(load) = ir.cast::<tir::Load>(op) {
         found.push(element(load.buffer(ir), load.indices(ir), load.guard(ir), false));
@@ -101,8 +103,8 @@ fn own_accesses(ir: &Body, op: Op, found: &mut Vec<Access>) {
             lanes: lanes(store.value(ir)),
             ..element(store.buffer(ir), store.indices(ir), Vec::new(), true)
         });
-    } else if let Some(call) = ir.cast::<tir::Extern>(op) {
-        let buffers = call.arguments(ir).into_iter().filter(|&(_, value)| Shaped::of(ir.ty(value)).is_some());
+    } else if let Some(arguments) = marked_arguments(ir, op) {
+        let buffers = arguments.into_iter().filter(|&(_, value)| Shaped::of(ir.ty(value)).is_some());
         for (role, buffer) in buffers {
             found.extend((role != Role::Out).then(|| whole(Some(buffer), false)));
             found.extend(role.is_written().then(|| whole(Some(buffer), true)));
@@ -116,6 +118,11 @@ fn own_accesses(ir: &Body, op: Op, found: &mut Vec<Access>) {
         );
         found.extend((effects.writes && !ir.is::<tir::Scatter>(op)).then(|| whole(None, true)));
     }
+}
+
+fn marked_arguments(ir: &Body, op: Op) -> Option<Vec<(Role, Value)>> {
+    let external = ir.cast::<tir::Extern>(op).map(|call| call.arguments(ir));
+    external.or_else(|| Some(ir.cast::<hls::Ip>(op)?.arguments(ir)))
 }
 
 impl Access {
@@ -171,6 +178,13 @@ impl Access {
     pub fn describe(&self, ir: &Body) -> String {
         let who =
             self.block(ir).map_or_else(|| format!("`{}`", ir.name(self.op)), |b| format!("{:?}", b.name(ir)));
+        if let Some(hls::Transfer { stream, writes, .. }) = hls::Transfer::of(ir, self.op) {
+            return format!(
+                "{who} {} the stream {}",
+                if writes { "writes" } else { "reads" },
+                ir.show(&stream)
+            );
+        }
         let verb = if self.writes { "writes" } else { "reads" };
         match (self.buffer, &self.indices) {
             (Some(buffer), Some(indices)) => {

@@ -4,7 +4,7 @@ use crate::access::resolve;
 use crate::solver::{self, Interval};
 use itertools::Itertools;
 use terrace_dialects::func::Func;
-use terrace_dialects::{Shaped, simt, te, tir};
+use terrace_dialects::{Shaped, hls, simt, te, tir};
 use terrace_ir::{Atom, Block, Body, Cond, Expr, Op, Relation, Value, ValueDef};
 
 /// Conditions known to hold. Extents are always known to be at least 0.
@@ -25,6 +25,9 @@ pub fn variable_range(ir: &Body, variable: Value) -> Option<(Expr, Expr)> {
     }
     if let Some(launch) = ir.cast::<simt::Launch>(owner) {
         return Some((0.into(), resolve(ir, &launch.extents(ir)[position as usize])));
+    }
+    if let Some(stage) = ir.cast::<hls::Stage>(owner) {
+        return Some((0.into(), stage.grid(ir)[position as usize].into()));
     }
     let extents = match ir.cast::<te::Compute>(owner) {
         Some(compute) if compute.body(ir) == block => [compute.shape(ir), compute.reduced(ir)].concat(),

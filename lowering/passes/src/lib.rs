@@ -1,6 +1,7 @@
 //! The passes. Each is declared beside its code, and can be run alone by its name.
 
 pub mod buffers;
+pub mod dataflow;
 pub mod device;
 pub mod general;
 pub mod gpu;

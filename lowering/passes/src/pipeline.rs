@@ -1,6 +1,7 @@
 //! The order of the passes for a target.
 
 use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
+use crate::dataflow::{DROP_HARDWARE, LOWER_DATAFLOW};
 use crate::device;
 use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
 use crate::gpu::{FIT_LAUNCHES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
@@ -48,15 +49,19 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
             .then(&CSE)
             .then(&SHARE_INDICES),
     };
-    to_loops(target, checks).chain(for_emitter)
+    let simulation = match target.kind() {
+        Kind::Interp | Kind::Hls => Pipeline::new(),
+        _ => Pipeline::new().then(&DROP_HARDWARE).then(&LOWER_DATAFLOW).then(&SYMBOL_DCE),
+    };
+    to_loops(target, simulation, checks).chain(for_emitter)
 }
 
 /// All of [`lower`] that leaves a program which the interpreter can run.
 pub fn lower_for_interpreter(target: &Target) -> Pipeline {
-    to_loops(target, Pipeline::new())
+    to_loops(target, Pipeline::new(), Pipeline::new())
 }
 
-fn to_loops(target: &Target, checks: Pipeline) -> Pipeline {
+fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline {
     let on_gpu = |passes: Pipeline| if target.gpu().is_some() { passes } else { Pipeline::new() };
     // Hardware has these numbers. Elsewhere they go after the schedule, and before vectors are made.
     let numbers =
@@ -66,6 +71,8 @@ fn to_loops(target: &Target, checks: Pipeline) -> Pipeline {
         // While blocks still say what may be regrouped.
         .chain(on_gpu(Pipeline::new().then(&SPLIT_THREAD_REDUCTIONS)))
         .then(&LOWER_BLOCKS)
+        // Early, so that every later pass sees only buffers, loops and calls.
+        .chain(simulation)
         .chain(numbers)
         // Folds `tir.index` into subscripts and guards, where the next steps can reason about it.
         .then(&CANONICALIZE)

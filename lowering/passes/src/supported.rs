@@ -3,6 +3,7 @@
 use terrace_dialects::arith::Select;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::constraints::{SCALAR, VECTOR};
+use terrace_dialects::hls::StreamType;
 use terrace_dialects::tir::For;
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, hls, reads_as};
 use terrace_ir::{Body, Op, Result, Set, Type, TypeKind, bail, ensure, error};
@@ -30,7 +31,9 @@ fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
         for &value in arguments.chain(ir.results(op)) {
             // A type is reported where it first appears, since all that follows from there has it too.
             let ty = ir.ty(value);
-            let element = Shaped::of(ty).map_or(ty, |shaped| reads_as(shaped.element).unwrap_or(ty));
+            let held =
+                Shaped::of(ty).map(|shaped| shaped.element).or_else(|| Some(StreamType::of(ty)?.element));
+            let element = held.and_then(reads_as).unwrap_or(ty);
             if seen.insert(element)
                 && let Err(reason) = check_type(element, target)
             {

@@ -36,6 +36,7 @@ impl Pattern {
         let ((top, loops), axes) = (own_nest(ir, block), block.axes(ir));
         let is_plain = |(each, axis): (&tir::For, &tir::Axis)| {
             each.kind(ir) == LoopKind::Serial
+                && !each.has_directive(ir)
                 && ir.operands(each.op()).is_empty()
                 && axis.binding.as_var() == Some(each.variable(ir))
         };

@@ -6,6 +6,7 @@
 extern crate terrace_ir as terrace;
 
 mod checks;
+mod directives;
 mod find;
 mod intrinsics;
 mod loops;

@@ -1,5 +1,6 @@
 //! Applying one step: its handles, its transaction, and the checks that follow every primitive.
 
+use crate::directives::Directives;
 use terrace::{
     Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Op, Result, Set, Value, bail, ensure, error,
 };
@@ -108,6 +109,7 @@ impl Handles {
         }
         let (first_new, mut changes) = (ir.op_capacity(), Vec::new());
         let is_written = loc != text.loc(text.root());
+        let directives = Directives::of(ir);
         ir.log_changes(true);
         let outcome = ir.transaction(|ir| {
             let loops = text.operands(op).iter().filter_map(|handle| ir.cast::<For>(self.live[handle]));
@@ -122,6 +124,7 @@ impl Handles {
             let (expected, found) = (made.len(), text.results(op).len());
             ensure!(expected == found, loc, "`{name}` gives {expected} results here, but {found} are named");
             ir.take_changes(&mut changes);
+            directives.check_kept(ir, loc)?;
             recheck(ir, &changes).map_err(|fault| blame(fault, loc))?;
             Ok(made)
         });

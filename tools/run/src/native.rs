@@ -25,11 +25,19 @@ impl<Code> Native<Code> {
 }
 
 /// The runtime starts a message with the place of the op that failed, as text, if it is about one.
+/// Further lines that start with places are notes.
 pub(crate) fn locate(lowered: &Body, message: &str, otherwise: Loc) -> Diagnostic {
-    let bodies = lowered.nested_bodies().map(|(_, ir)| ir);
-    let mut places = bodies.flat_map(|ir| ir.pre_order(ir.root()).map(|op| ir.loc(op)));
-    let located = places.find_map(|loc| Some(error!(loc, "{}", message.strip_prefix(&format!("{loc}: "))?)));
-    located.unwrap_or_else(|| error!(otherwise, "{message}"))
+    let split = |text| {
+        let bodies = lowered.nested_bodies().map(|(_, ir)| ir);
+        let mut places = bodies.flat_map(|ir| ir.pre_order(ir.root()).map(|op| ir.loc(op)));
+        places.find_map(|loc| Some((loc, str::strip_prefix(text, &format!("{loc}: "))?)))
+    };
+    let (loc, text) = split(message).unwrap_or((otherwise, message));
+    let Some((first, rest)) = text.split_once('\n').filter(|(_, rest)| split(rest).is_some()) else {
+        return error!(loc, "{text}");
+    };
+    let notes = rest.lines().map(|line| split(line).unwrap_or((Loc::UNKNOWN, line)));
+    notes.fold(error!(loc, "{first}"), |fault, (loc, note)| fault.with_note(loc, note))
 }
 
 fn pass<'a>((port, array): (&Port, &'a mut Array)) -> Argument<'a> {

@@ -68,4 +68,6 @@ void terrace_keep_failure(void **kept, int64_t iteration);
 int32_t terrace_raise_kept(void *kept);
 void *terrace_alloc(int64_t bytes);
 void terrace_free(void *data);
+int32_t terrace_run_tasks(const char *place, const char *plan, int64_t *state, int32_t (*body)(void *), void *captures);
+int32_t terrace_wait(const char *place, int64_t awaited, int64_t *state, int64_t subject, ...);
 int32_t terrace_call_packed(const char *place, const char *name, const char *signature, ...);

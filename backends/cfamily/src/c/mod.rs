@@ -37,8 +37,10 @@ fn calls_packed(module: &Body) -> bool {
 
 /// As much of the runtime as the module needs.
 fn runtime(module: &Body) -> String {
+    let has_tasks = module.nested_bodies().any(|(_, ir)| !ir.all::<rt::Tasks>(ir.root()).is_empty());
+    let tasks = if has_tasks { native::TASKS_SOURCE } else { "" };
     let packed = if calls_packed(module) { native::PACKED_SOURCE } else { "" };
-    [native::SOURCE, packed, gpu::kernels(module).next().map_or("", |_| device::SOURCE)].concat()
+    [native::SOURCE, tasks, packed, gpu::kernels(module).next().map_or("", |_| device::SOURCE)].concat()
 }
 
 fn check_exportable(ir: &Body, entry: rt::Entry) -> Result<()> {

@@ -115,7 +115,8 @@ impl<'a> Unit<'a> {
 }
 
 impl Printer<'_, '_> {
-    pub(super) fn call(&mut self, op: Op) -> Result<()> {
+    /// The name of the kernel that an op calls, whether it may fail, and its arguments and extents.
+    pub(super) fn callee(&mut self, op: Op) -> Result<(String, bool, Vec<String>)> {
         let ir = self.ir;
         let kernel = self.unit.kernels[&rt::callee_of(ir, op).expect("matched as a call")].clone();
         let extents = match ir.cast::<rt::Invoke>(op) {
@@ -134,10 +135,15 @@ impl Printer<'_, '_> {
             });
         }
         arguments.extend(extents.iter().map(|extent| self.index(extent).text));
+        Ok((kernel.name, kernel.may_fail, arguments))
+    }
+
+    pub(super) fn call(&mut self, op: Op) -> Result<()> {
+        let (ir, (name, may_fail, mut arguments)) = (self.ir, self.callee(op)?);
         arguments.extend(ir.results(op).iter().map(|&result| format!("&{}", self.variable(result))));
-        let call = format!("{}({})", kernel.name, arguments.join(", "));
+        let call = format!("{name}({})", arguments.join(", "));
         self.finish_reads();
-        if kernel.may_fail {
+        if may_fail {
             self.fail_if(&format!("{call} != 0"), None);
         } else {
             self.out.line(call + ";");

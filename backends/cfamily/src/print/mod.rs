@@ -9,6 +9,7 @@ mod indices;
 mod kernel;
 mod memory;
 mod storage;
+mod tasks;
 
 pub(crate) use calls::Unit;
 
@@ -229,6 +230,8 @@ impl<'u, 'a> Printer<'u, 'a> {
             "tir.call" | "func.call" | "rt.invoke" => self.call(op)?,
             "tir.extern" => self.call_c(self.typed(op))?,
             "rt.packed" => self.call_packed(self.typed(op)),
+            "rt.tasks" => self.run_tasks(self.typed(op))?,
+            "rt.wait" => self.wait(self.typed(op)),
             "tir.alloc" => self.allocate(self.typed(op)),
             "tir.constant" => self.constant_buffer(self.typed(op))?,
             "tir.view" => self.view(self.typed(op)),

@@ -80,7 +80,7 @@ impl Reference {
     /// Interprets a function on arguments that have not been run on yet, and leaves them as they are.
     pub fn new(module: &Body, entry: Name, arguments: &Arguments, coverage: Coverage) -> Result<Reference> {
         let is_lazy = coverage == Coverage::Sample && is_pure(module, entry);
-        let mode = Mode { tracks_bounds: has_inexact_ops(module), is_lazy };
+        let mode = Mode { tracks_bounds: has_inexact_ops(module), is_lazy, ..Mode::default() };
         let interpreter = Interpreter::with_mode(module, entry, mode)?;
         let (signature, mut run) = (interpreter.signature().clone(), interpreter.start(arguments)?);
         let (arrays, mut outputs) = (signature.output_arrays(arguments), Vec::new());

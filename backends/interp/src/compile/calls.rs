@@ -19,7 +19,7 @@ impl Compiler<'_, '_> {
         self.call(op.op(), op.callee(self.ir))
     }
 
-    fn call(&mut self, op: Op, symbol: Symbol) -> Result<()> {
+    pub(super) fn call(&mut self, op: Op, symbol: Symbol) -> Result<()> {
         let (ir, loc, operands) = (self.ir, self.ir.loc(op), self.ir.operands(op));
         let (number, callee, function) = self.unit.function(symbol, loc)?;
         let (mut extents, mut arguments) = (Map::<Name, Expr>::default(), Vec::new());

@@ -39,6 +39,7 @@ pub fn is_pure(module: &Body, entry: terrace_ir::Name) -> bool {
             let is_nested = ir.parent(op) != Some(ir.root());
             ir.is::<te::Extern>(op)
                 || ir.is::<tir::Extern>(op)
+                || ir.is::<terrace_dialects::hls::Dataflow>(op)
                 || ir
                     .operands(op)
                     .iter()

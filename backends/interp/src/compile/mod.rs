@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod dataflow;
 mod doubt;
 mod emit;
 mod external;
@@ -154,7 +155,7 @@ impl<'u, 'm> Compiler<'u, 'm> {
     }
 
     fn dispatch(&mut self, op: Op) -> Result<()> {
-        use terrace_dialects::{simt, te};
+        use terrace_dialects::{hls, simt, te};
         let ir = self.ir;
         macro_rules! by_type {
             ($($ty:ty => $method:ident),* $(,)?) => {
@@ -170,10 +171,12 @@ impl<'u, 'm> Compiler<'u, 'm> {
             tir::Alloc => alloc, tir::Constant => buffer_constant, tir::View => view,
             tir::Load => load, tir::Store => store, tir::VLoad => vload, tir::VStore => vstore,
             tir::Gather => gather, tir::Scatter => scatter,
+            hls::Dataflow => dataflow, hls::Pick => pick, hls::Read => stream_read, hls::Write => stream_write,
+            hls::Ip => ip,
             simt::Launch => launch, simt::Barrier => barrier, simt::ShuffleXor => shuffle_xor,
         }
         let is_yield = ir.is::<te::Yield>(op) || ir.is::<tir::Yield>(op);
-        if is_yield || ir.is::<tir::Init>(op) || ir.is::<tir::Prefetch>(op) {
+        if is_yield || ir.is::<tir::Init>(op) || ir.is::<tir::Prefetch>(op) || hls::is_directive(ir, op) {
             return Ok(());
         }
         if ir.has(op, Traits::TERMINATOR) { Err(self.meaningless(op)) } else { self.pure(op) }

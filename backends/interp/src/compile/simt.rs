@@ -42,7 +42,11 @@ impl Compiler<'_, '_> {
     }
 
     /// Loops around what `body` compiles, with the first axis changing fastest.
-    fn each_position(&mut self, axes: &[(Value, Reg)], body: &dyn Fn(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn each_position(
+        &mut self,
+        axes: &[(Value, Reg)],
+        body: &dyn Fn(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let Some((&(variable, end), inner)) = axes.split_last() else { return body(self) };
         let zero = self.out.number(0);
         self.repeat(variable, zero, end, |this| this.each_position(inner, body))

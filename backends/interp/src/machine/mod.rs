@@ -7,6 +7,7 @@ mod frame;
 mod grid;
 mod memory;
 mod races;
+mod streams;
 mod tasks;
 
 pub use frame::Frame;
@@ -17,6 +18,7 @@ use crate::code::{Call, FloatOp, IndexOp, Instr, IntOp, Label, Origin, Program, 
 use claims::Claims;
 use grid::Grid;
 use num_integer::Integer;
+use streams::Streams;
 use tasks::Tasks;
 use terrace_ir::{Diagnostic, Loc, Result, ensure};
 
@@ -63,6 +65,7 @@ pub struct Machine<'p> {
     tasks: Tasks<'p>,
     /// The launch that is under way.
     grid: Option<Box<Grid<'p>>>,
+    pub streams: Streams<'p>,
     /// Roughly, the instructions run so far.
     pub steps: u64,
     /// What the entry returned.
@@ -76,7 +79,19 @@ impl<'p> Machine<'p> {
         let frames = vec![Frame::new(program, 0)];
         let stack = vec![Activation { frame: 0, next: 0, call: None }];
         let (claims, tasks) = Default::default();
-        Ok(Machine { program, frames, stack, memory, claims, tasks, grid: None, steps: 0, returned: None })
+        let streams = Streams::new(program.mode.sizes_streams);
+        Ok(Machine {
+            program,
+            frames,
+            stack,
+            memory,
+            claims,
+            tasks,
+            grid: None,
+            streams,
+            steps: 0,
+            returned: None,
+        })
     }
 
     /// Runs until nothing is under way, or until `steps` passes `limit`.
@@ -161,7 +176,7 @@ impl<'p> Machine<'p> {
 
     /// Runs the top activation for as long as it stays on top.
     fn execute(&mut self, limit: u64) -> Result<Transfer<'p>> {
-        let Machine { program, frames, stack, memory, claims, tasks, grid, steps, .. } = self;
+        let Machine { program, frames, stack, memory, claims, tasks, grid, streams, steps, .. } = self;
         let top = stack.last_mut().expect("something is under way");
         let frame = &mut frames[top.frame];
         let (code, tracks) = (&program.functions[frame.function].code[..], program.mode.tracks_bounds);
@@ -306,6 +321,11 @@ impl<'p> Machine<'p> {
                 Instr::Join if tasks.has_children() => wait!(None),
                 Instr::Join => {}
                 Instr::Exit => break Transfer::Exit,
+                Instr::Flow(ref step) => {
+                    if !streams.step(step, tasks, frame)? {
+                        wait!(None)
+                    }
+                }
                 Instr::Simt(ref step) => {
                     if let Some(site) = grid::step(step, grid, tasks, memory, frame)? {
                         wait!(Some(site))

@@ -115,7 +115,8 @@ impl<'p> Machine<'p> {
         self.exchange(&mut own);
         self.tasks.suspended.push_back(own);
         if self.tasks.idle_turns >= self.tasks.suspended.len() {
-            return Err(self.tasks.deadlock());
+            self.streams.resolve_stall().unwrap_or_else(|| Err(self.tasks.deadlock()))?;
+            self.tasks.idle_turns = 0;
         }
         self.next_turn();
         Ok(())

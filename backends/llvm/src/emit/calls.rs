@@ -96,10 +96,15 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub(super) fn call(&self, op: Op) -> Result<Vec<Llvm<'ctx>>> {
+        Ok(self.call_kernel(op, self.callee(op)?.1))
+    }
+
+    /// The function that an op calls, with its arguments and extents.
+    pub(super) fn callee(&self, op: Op) -> Result<(FunctionValue<'ctx>, Vec<Llvm<'ctx>>)> {
         let kernel = self.kernels.get(callee_of(self.ir, op).expect("matched as a call"));
         let values = call_extents(self.ir, op, kernel.ir)?;
         let extents = kernel.extents.iter().map(|name| self.index(&values[name]));
-        Ok(self.call_kernel(op, self.operands(op).into_iter().chain(extents).collect()))
+        Ok((kernel.function, self.operands(op).into_iter().chain(extents).collect()))
     }
 
     pub(super) fn invoke(&self, invoke: rt::Invoke) -> Vec<Llvm<'ctx>> {

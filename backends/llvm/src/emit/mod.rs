@@ -13,6 +13,7 @@ mod instructions;
 mod memory;
 mod parallel;
 mod storage;
+mod tasks;
 mod types;
 mod vectors;
 
@@ -164,6 +165,8 @@ impl<'a, 'ctx> Emitter<'a, 'ctx> {
             "tir.prefetch" => self.prefetch(self.typed(op)),
             "tir.assert" => self.assert(self.typed(op)),
             "rt.packed" => self.call_packed(self.typed(op)),
+            "rt.tasks" => self.run_tasks(self.typed(op))?,
+            "rt.wait" => self.wait(self.typed(op)),
             "rt.check" => self.check(self.typed(op)),
             _ => return self.unsupported(op),
         }

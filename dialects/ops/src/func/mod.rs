@@ -112,6 +112,7 @@ impl Verify for Func {
                 "expected public, private or nested as the visibility, found {visibility:?}"
             );
         }
+        crate::hls::verify_interface(ir, *self)?;
         if self.entry(ir).is_none() {
             ensure!(!ir.is_public(self.op()), loc, "expected `private` on a function without a body");
             return Ok(());

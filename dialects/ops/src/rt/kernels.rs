@@ -15,7 +15,7 @@ pub fn entries(module: &Body) -> impl Iterator<Item = (&Body, Entry)> {
 /// The function of the module that an op calls, if it calls one.
 pub fn callee_of(ir: &Body, op: Op) -> Option<Symbol> {
     let is_call = ir.is::<tir::Call>(op) || ir.is::<func::Call>(op) || ir.is::<Invoke>(op);
-    is_call.then(|| Symbol::from_attr(ir.attr(op, "callee")?))?
+    (is_call || ir.is::<super::Tasks>(op)).then(|| Symbol::from_attr(ir.attr(op, "callee")?))?
 }
 
 /// The functions that the entry points reach, each after those that it calls. Recursion is refused in

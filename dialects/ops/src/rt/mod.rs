@@ -3,12 +3,14 @@
 mod arguments;
 mod kernels;
 mod packed;
+mod tasks;
 
 pub use arguments::{
     Argument, ArgumentField, Buffer, Count, Extent, Field, Stride, Tensor, TensorField, TensorType,
 };
 pub use kernels::{callee_of, entries, kernels};
 pub use packed::Packed;
+pub use tasks::{Awaited, Tasks, Wait};
 
 use crate::func::{callee, extent_bindings};
 use crate::shaped::verify_types;

@@ -52,6 +52,8 @@ impl LoopKind {
 ///
 /// A concurrent kind claims that no iteration writes what another reads or writes. The claim
 /// must be provable unless the loop is marked `assume_independent`.
+///
+/// A serial loop may carry directives for hardware: `tir.for %i : n pipeline 1 unroll 4 { ... }`.
 #[op("tir.for", recursive, no_terminator, custom_syntax)]
 pub struct For {
     #[attr(default = LoopKind::Serial)]
@@ -62,6 +64,12 @@ pub struct For {
     upper: Expr,
     #[attr(flag)]
     assume_independent: bool,
+    /// Asks hardware to start an iteration every so many cycles.
+    #[attr]
+    interval: Option<i64>,
+    /// Asks hardware for so many copies of the body.
+    #[attr]
+    unroll_factor: Option<i64>,
     #[region]
     body: Block,
 }
@@ -85,6 +93,17 @@ impl For {
         ir.cast(ir.binding_op(value)?)
     }
 
+    /// Whether it carries a directive for hardware.
+    pub fn has_directive(self, ir: &Body) -> bool {
+        self.interval(ir).is_some() || self.unroll_factor(ir).is_some()
+    }
+
+    /// Gives it the directives of a loop that it continues or copies.
+    pub fn inherit_directives(self, ir: &mut Body, from: For) {
+        self.set_interval(ir, from.interval(ir));
+        self.set_unroll_factor(ir, from.unroll_factor(ir));
+    }
+
     /// `upper - lower`, which may be negative.
     pub fn extent(self, ir: &Body) -> Expr {
         self.upper(ir) - self.lower(ir)
@@ -99,10 +118,14 @@ impl CustomSyntax for For {
         parser.expect(":")?;
         let first = parser.index()?;
         let (lower, upper) = if parser.eat("to") { (first, parser.index()?) } else { (0.into(), first) };
+        let mut directive =
+            |word| parser.eat(word).then(|| i64::parse(parser).map(|it| it.to_attr())).transpose();
+        let (interval, factor) = (directive("pipeline")?, directive("unroll")?);
         let assumed = parser.eat("assume_independent").then(Attr::unit);
         let body = entry_of(parser, &[variable])?;
         let mut state = For::state(parser.ir(), lower, upper, body);
         state.attrs = state.attrs.with("kind", kind.to_attr()).with("assume_independent", assumed);
+        state.attrs = state.attrs.with("interval", interval).with("unroll_factor", factor);
         Ok(state)
     }
 
@@ -115,11 +138,11 @@ impl CustomSyntax for For {
         if !self.lower(ir).is(0) {
             printer.index(&self.lower(ir)).text(" to ");
         }
-        printer.index(&self.upper(ir)).text(if self.assume_independent(ir) {
-            " assume_independent "
-        } else {
-            " "
-        });
+        printer.index(&self.upper(ir));
+        for (word, value) in [(" pipeline ", self.interval(ir)), (" unroll ", self.unroll_factor(ir))] {
+            value.into_iter().for_each(|value| _ = printer.text(word).parameter(&value));
+        }
+        printer.text(if self.assume_independent(ir) { " assume_independent " } else { " " });
         printer.block(self.body(ir));
     }
 }
@@ -127,6 +150,15 @@ impl CustomSyntax for For {
 #[interface]
 impl Verify for For {
     fn verify(&self, ir: &Body) -> Result<()> {
+        for (word, value) in [("pipeline", self.interval(ir)), ("unroll", self.unroll_factor(ir))] {
+            let (Some(value), loc, kind) = (value, ir.loc(*self), self.kind(ir)) else { continue };
+            ensure!(value >= 1, loc, "expected at least 1 after `{word}`, found {value}");
+            ensure!(
+                kind == LoopKind::Serial,
+                loc,
+                "expected a serial loop for `{word} {value}`, found `{kind}`"
+            );
+        }
         verify_statements(ir, self.op(), self.body(ir), &[Type::index()])
     }
 }

@@ -227,7 +227,7 @@ impl Verify for Store {
     }
 }
 
-pub(super) fn verify_write(ir: &Body, op: Op, buffer: Value, subscripts: usize) -> Result<()> {
+pub(crate) fn verify_write(ir: &Body, op: Op, buffer: Value, subscripts: usize) -> Result<()> {
     if let Some(constant) = ir.defined_by::<Constant>(storage_of(ir, buffer)) {
         let fault = error!(
             ir.loc(op),

@@ -15,8 +15,9 @@ pub use control::{Assert, Call, For, If, LoopKind, While, Yield};
 pub use external::Extern;
 pub use index::{Holds, Index, index_value, known_index, replace_index};
 pub use init::InitPlan;
+pub(crate) use memory::verify_write;
 pub use memory::{
     Alloc, BufferType, Constant, Load, Prefetch, RESULT_ATTR, Scope, Store, StrideRule, View, storage_of,
 };
 pub use vector::{Broadcast, Extract, Gather, Pack, Ramp, Reduce, Scatter, Shuffle, VLoad, VStore};
-pub use written::written_parameters;
+pub use written::{is_written_within, written_parameters};

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use terrace_analysis::Facts;
-use terrace_dialects::Shaped;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
+use terrace_dialects::{Shaped, hls};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Map, Name, Op, Traits};
 use terrace_rewrite::pass;
 
@@ -78,7 +78,9 @@ fn life(ir: &Body, alloc: Alloc, positions: &Map<Op, usize>, facts: &Facts) -> O
     let is_small = ty.scope != Scope::Shared && size.as_constant().is_some_and(|size| size <= MAX_SMALL);
     // In a launch, shared memory has been planned together with the barriers that its reuse needs.
     let is_planned = ty.scope == Scope::Shared && ir.enclosing::<Launch>(alloc.op()).is_some();
-    if is_small || is_planned || alloc.stride(ir).is_some() {
+    // Stages run side by side, whatever their order in the text.
+    let is_concurrent = ir.parent(alloc.op()).is_some_and(|parent| ir.is::<hls::Dataflow>(parent));
+    if is_small || is_planned || is_concurrent || alloc.stride(ir).is_some() {
         return None;
     }
     let (mut pending, mut touches) = (ir.users(alloc.buffer(ir)), Vec::new());
@@ -86,7 +88,9 @@ fn life(ir: &Body, alloc: Alloc, positions: &Map<Op, usize>, facts: &Facts) -> O
         let gives_buffer = ir.results(user).iter().any(|&result| Shaped::of(ir.ty(result)).is_some());
         match ir.cast::<View>(user) {
             Some(view) => pending.extend(ir.users(view.buffer(ir))),
-            None if gives_buffer || ir.has(user, Traits::TERMINATOR) => return None,
+            None if gives_buffer || hls::is_directive(ir, user) || ir.has(user, Traits::TERMINATOR) => {
+                return None;
+            }
             None => touches.push(positions[&ir.ancestor_in(block, user)?]),
         }
     }

@@ -121,6 +121,7 @@ impl Primitive for Fission {
         let variable_name = ir.value_name(variable);
         let second = For::empty(&mut Builder::after(ir, each), variable_name, lower, upper);
         second.set_kind(ir, each.kind(ir));
+        second.inherit_directives(ir, each);
         second.set_assume_independent(ir, each.assume_independent(ir));
         back.iter().for_each(|&op| ir.insert(op, Place::End(second.body(ir))));
         for &op in front.iter().rev() {

@@ -66,6 +66,10 @@ pub(super) struct Flags {
     #[arg(long)]
     pub dump_pass_pipeline: bool,
 
+    /// Print the stages and streams of each function as Graphviz, rather than the IR
+    #[arg(long)]
+    pub print_graph: bool,
+
     /// Print every op in the generic form
     #[arg(long)]
     mlir_print_op_generic: bool,

@@ -3,6 +3,7 @@
 mod check_each;
 mod expectations;
 mod flags;
+mod graph;
 mod instruments;
 
 use crate::input::parse_part;
@@ -106,6 +107,9 @@ impl Tool<'_> {
         }
         let after_remarks = |diagnostics| [checker.remarks.clone(), diagnostics].concat();
         let diagnostics = outcome.map(after_remarks).map_err(after_remarks)?;
+        if flags.print_graph {
+            return Ok((graph::graphviz(&module).map_err(|fault| vec![fault])?, diagnostics));
+        }
         let text = self.timing.measure("print", || print(&module, flags.print_options()));
         if !flags.split_input_file {
             // The process is about to end, which frees it faster.

@@ -69,6 +69,10 @@ pub(super) struct Flags {
     #[arg(long)]
     pub bench: bool,
 
+    /// Interpret with streams that grow as they must, and print the depth that each needed
+    #[arg(long, conflicts_with_all = ["check", "bench", "output"])]
+    pub stream_depths: bool,
+
     /// Print one JSON object rather than text
     #[arg(long)]
     pub json: bool,

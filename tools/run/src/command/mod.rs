@@ -1,5 +1,6 @@
 //! The run tool.
 
+mod depths;
 mod flags;
 mod inputs;
 mod summary;
@@ -44,6 +45,10 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     for library in &flags.link {
         // SAFETY: the user has asked for this library's code to run.
         unsafe { linked::link(library) }.map_err(|reason| Failure::refused(reason.0))?;
+    }
+    if flags.stream_depths {
+        let found = terrace_interp::stream_depths(&module, entry, &arguments)?;
+        return write_output(None, depths::describe(&found, flags.json).as_bytes());
     }
     let target = for_device_at_hand(&flags.target, flags.device.as_deref())?;
     let schedule = flags.schedule.unwrap_or_default();

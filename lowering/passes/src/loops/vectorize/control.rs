@@ -16,6 +16,7 @@ impl Lanes {
         let (name, body) = (builder.value_name(variable), inner.body(builder));
         let copy = For::empty(builder, name, lower, upper);
         copy.set_kind(builder, kind);
+        copy.inherit_directives(builder, inner);
         copy.set_assume_independent(builder, kind.is_concurrent());
         self.uniform.insert(variable, copy.variable(builder));
         self.block(&mut builder.inside(copy.body(builder)), body, mask)

@@ -105,7 +105,7 @@ impl Expander {
             self.branch(b, branch);
         } else if b.is::<Return>(op) {
             self.leave(b, op, &self.destinations.clone());
-        } else if b.is::<func::Call>(op) || b.is::<tir::Call>(op) {
+        } else if b.is::<func::Call>(op) || b.is::<tir::Call>(op) || b.is::<terrace_dialects::rt::Tasks>(op) {
             self.call(b, op);
         } else {
             if !self.access(b, op) {

@@ -1,0 +1,47 @@
+//! No step may lose a hardware directive, or change what it speaks of.
+
+use terrace::{Body, Loc, Op, Result, Type, error};
+use terrace_dialects::hls;
+use terrace_dialects::tir::{For, LoopKind};
+
+/// The directives of a function before a step.
+pub(crate) struct Directives(Vec<(Op, Option<Buffer>)>);
+
+/// What a directive on a buffer depends on.
+#[derive(PartialEq)]
+struct Buffer {
+    ty: Type,
+    is_accessed: bool,
+}
+
+impl Buffer {
+    fn of(ir: &Body, op: Op) -> Option<Buffer> {
+        let buffer = hls::is_directive(ir, op).then(|| ir.operands(op)[0])?;
+        Some(Buffer {
+            ty: ir.ty(buffer),
+            is_accessed: ir.uses(buffer).any(|at| !hls::is_directive(ir, at.op)),
+        })
+    }
+}
+
+impl Directives {
+    pub(crate) fn of(ir: &Body) -> Directives {
+        let is_one = |&op: &Op| {
+            hls::is_directive(ir, op) || ir.cast::<For>(op).is_some_and(|each| each.has_directive(ir))
+        };
+        Directives(ir.pre_order(ir.root()).filter(is_one).map(|op| (op, Buffer::of(ir, op))).collect())
+    }
+
+    /// Refuses the step at `step` unless each still holds.
+    pub(crate) fn check_kept(&self, ir: &Body, step: Loc) -> Result<()> {
+        let is_lost = |(op, buffer): &&(Op, Option<Buffer>)| {
+            ir.is_erased(*op)
+                || Buffer::of(ir, *op) != *buffer
+                || ir.cast::<For>(*op).is_some_and(|each| each.kind(ir) != LoopKind::Serial)
+        };
+        let Some((op, buffer)) = self.0.iter().find(is_lost) else { return Ok(()) };
+        let what = if buffer.is_some() { "buffer" } else { "loop" };
+        let fault = error!(step, "this step would lose the hardware directive on a {what}");
+        Err(fault.with_note(ir.loc(*op), "the directive is here"))
+    }
+}
