@@ -174,7 +174,7 @@ func.func @unmodelled() -> i32 {
 // Streams carry any element, and stages use wide values from outside.
 // RUN: %every-target %s --entry numbers --input 3 | FileCheck %s --check-prefix NUMBERS
 // RUN: terrace-opt %s --lower-numbers -o /dev/null
-// NUMBERS: f32[] = 4.5
+// NUMBERS: f32 = 4.5
 func.func @numbers(%wide: i600, %y: !tir.buffer<[], f32>) {
   hls.dataflow {
     %words = hls.stream : !hls.stream<ui600>

@@ -115,6 +115,7 @@ impl Handles {
             let loops = text.operands(op).iter().filter_map(|handle| ir.cast::<For>(self.live[handle]));
             let kinds: Vec<_> = loops.map(|each| (each, each.kind(ir))).collect();
             let made = primitive.apply(&mut Step { ir, text, loc, handles: &self.live })?;
+            directives.check_kept(ir, loc)?;
             // What lowering has to say about a loop's kind belongs at the line that asked for it.
             for (each, kind) in kinds.into_iter().filter(|_| is_written) {
                 if !ir.is_erased(each.op()) && each.kind(ir) != kind {
@@ -124,7 +125,6 @@ impl Handles {
             let (expected, found) = (made.len(), text.results(op).len());
             ensure!(expected == found, loc, "`{name}` gives {expected} results here, but {found} are named");
             ir.take_changes(&mut changes);
-            directives.check_kept(ir, loc)?;
             recheck(ir, &changes).map_err(|fault| blame(fault, loc))?;
             Ok(made)
         });
