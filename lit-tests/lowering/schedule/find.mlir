@@ -46,6 +46,20 @@ sched.sequence @ambiguous_loop for @plain {
   // ERROR: expected one loop named "j", found 2
 }
 
+sched.sequence @numbered_loop for @plain {
+  %i = sched.loop "i"
+  %io, %ii = sched.split %i by [2] tail peel
+  %last = sched.loop "j" number 1
+  sched.parallel %last
+  // CHECK: tir.for %j : n
+  // CHECK: tir.for parallel %j : n
+}
+
+sched.sequence @number_too_high for @plain {
+  %j = sched.loop "j" number 1
+  // ERROR: there is no loop "j" number 1: 1 have that name
+}
+
 sched.sequence @too_few_names for @matmul {
   %c = sched.block "c"
   %i, %j = sched.loops %c

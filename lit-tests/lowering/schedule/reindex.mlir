@@ -23,14 +23,22 @@ sched.sequence @by_hand for @in_place {
   // CHECK: tir.load %a_reindexed[%v]
 }
 
-sched.sequence @stale for @in_place {
+sched.sequence @updated_in_place for @in_place {
   %square = sched.block "square"
   %copy = sched.reindex %square, "a"
-  // ERROR: a copy would go stale: "square" writes %a[%j]
+  // CHECK: tir.block "square_fetch"
+  // CHECK: tir.store %square, %a_global[%v]
 }
 
 sched.sequence @a_scan for @scan {
   %s = sched.block "s"
   %copy = sched.reindex %s, "x"
   // ERROR: cannot give "s" new loops: it has ordered axes
+}
+
+sched.sequence @a_result for @convolve {
+  %c = sched.block "c"
+  %back = sched.reindex %c, "c"
+  // CHECK: tir.store %{{.*}}, %c_global[%vi]
+  // CHECK: tir.block "c_global"
 }

@@ -113,7 +113,10 @@ pub fn schedules(module: &Body, target: Option<&Target>, choice: Choice) -> Resu
 /// The steps that were taken, and remarks on those that could not be.
 fn automatic(function: &mut Body, target: &Target, name: Name) -> (Body, Vec<Diagnostic>) {
     let mut schedule = Schedule::new(function, name, Some(target.to_string().into()));
-    let remarks = crate::cpu::schedule(&mut schedule, target.cpu());
+    let remarks = match target.gpu() {
+        Some(gpu) => crate::gpu::schedule(&mut schedule, gpu),
+        None => crate::cpu::schedule(&mut schedule, target.cpu()),
+    };
     (schedule.finish(), remarks)
 }
 

@@ -3,6 +3,9 @@
 
 mod choice;
 mod cpu;
+mod fusion;
+mod gpu;
 mod pattern;
+mod steps;
 
 pub use choice::{APPLY_SCHEDULE, Choice, PRINT_AUTO_SCHEDULE, schedule_pipeline, schedules};

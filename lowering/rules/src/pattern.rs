@@ -33,6 +33,7 @@ pub(crate) struct Subscripts {
 
 impl Pattern {
     pub(crate) fn of(ir: &Body, block: tir::Block) -> Option<Pattern> {
+        (!ir.is_erased(block.op())).then_some(())?;
         let ((top, loops), axes) = (own_nest(ir, block), block.axes(ir));
         let is_plain = |(each, axis): (&tir::For, &tir::Axis)| {
             each.kind(ir) == LoopKind::Serial
@@ -107,6 +108,21 @@ impl Pattern {
     /// The positions of the spatial axes that may have more than one point.
     pub(crate) fn wide_spatial_axes(&self) -> Vec<usize> {
         self.positions(AxisKind::Spatial).into_iter().filter(|&axis| self.size(axis) != Some(1)).collect()
+    }
+
+    /// The number of points of some axes, unless it overflows.
+    pub(crate) fn volume(&self, axes: impl IntoIterator<Item = usize>) -> Option<Expr> {
+        axes.into_iter().try_fold(Expr::from(1), |volume, axis| volume.checked_mul(&self.axes[axis].extent))
+    }
+
+    /// The same, if it is a constant.
+    pub(crate) fn count(&self, axes: &[usize]) -> Option<i64> {
+        self.volume(axes.iter().copied())?.as_constant()
+    }
+
+    /// The size in bits of the widest element that it touches.
+    pub(crate) fn widest(&self) -> usize {
+        self.reads.iter().chain(&self.writes).map(|access| access.bits).max().unwrap_or(0)
     }
 
     /// The number of instances, if it is a constant.

@@ -25,11 +25,14 @@ impl Primitive for FindBlock {
     }
 }
 
-/// The loop whose variable has this name. It finds loops that hold no block.
-#[op("sched.loop", format = "$name")]
+/// The loop whose variable has this name. It finds loops that hold no block. Of several with one
+/// name, `number` picks one, counting from 0 in the order of the text.
+#[op("sched.loop", format = "$name {number $number}")]
 pub struct FindLoop {
     #[attr]
     name: Name,
+    #[attr]
+    number: Option<i64>,
     #[result(type = r#loop())]
     found: Value,
 }
@@ -37,13 +40,23 @@ pub struct FindLoop {
 #[interface]
 impl Primitive for FindLoop {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
-        let ir = &*step.ir;
-        let named = ir
-            .all::<For>(ir.root())
-            .into_iter()
-            .filter_map(|each| Some((ir.value_name(each.variable(ir))?, each.op())));
-        only_one(step, "loop", self.name(step.text), named.collect())
+        let (name, all) = (self.name(step.text), named_loops(step.ir));
+        let Some(number) = self.number(step.text) else { return only_one(step, "loop", name, all) };
+        let namesakes: Vec<_> = all.iter().filter(|(other, _)| *other == name).collect();
+        match usize::try_from(number).ok().and_then(|number| namesakes.get(number)) {
+            Some((_, found)) => Ok(vec![*found]),
+            None => bail!(
+                step.loc,
+                "there is no loop {name:?} number {number}: {} have that name",
+                namesakes.len()
+            ),
+        }
     }
+}
+
+fn named_loops(ir: &Body) -> Vec<(Name, Op)> {
+    let named = |each: For| Some((ir.value_name(each.variable(ir))?, each.op()));
+    ir.all::<For>(ir.root()).into_iter().filter_map(named).collect()
 }
 
 fn only_one(step: &Step<'_>, noun: &str, name: Name, all: Vec<(Name, Op)>) -> Result<Vec<Op>> {
@@ -148,6 +161,22 @@ impl Schedule<'_> {
     /// `sched.loop`
     pub fn find_loop(&mut self, name: impl Into<Name>) -> Result<LoopHandle> {
         Ok(self.run_for_loops(|b| FindLoop::build(b, name.into()))?[0])
+    }
+
+    /// `sched.loop`, for a loop of the function as it is now.
+    pub fn handle_of_loop(&mut self, each: For) -> Result<LoopHandle> {
+        let ir = self.ir();
+        let Some(name) = ir.value_name(each.variable(ir)) else {
+            bail!(ir.loc(each), "expected a loop whose variable has a name")
+        };
+        let namesakes: Vec<_> = named_loops(ir).into_iter().filter(|(other, _)| *other == name).collect();
+        let number = namesakes.iter().position(|&(_, op)| op == each.op()).filter(|_| namesakes.len() > 1);
+        let build = |b: &mut terrace::Builder<'_>| {
+            let op = FindLoop::build(b, name);
+            op.set_number(b, number.map(|number| number as i64));
+            op
+        };
+        Ok(self.run_for_loops(build)?[0])
     }
 
     /// `sched.loops`

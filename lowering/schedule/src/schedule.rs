@@ -74,6 +74,16 @@ impl<'a> Schedule<'a> {
         self.ir.cast(self.handles.get(handle.0)?)
     }
 
+    /// Names the loops that the latest step made, as naming their handles in a schedule's text does.
+    pub fn name_loops<const N: usize>(&mut self, loops: [LoopHandle; N], names: [&str; N]) {
+        for (handle, name) in loops.into_iter().zip(names.map(Name::from)) {
+            self.text.set_value_name(handle.0, name);
+            if let Some(each) = self.loop_of(handle) {
+                self.ir.set_value_name(each.variable(self.ir), name);
+            }
+        }
+    }
+
     /// Takes all the steps of `steps`, or none if one is refused.
     pub fn attempt<T>(&mut self, steps: impl FnOnce(&mut Schedule<'_>) -> Result<T>) -> Result<T> {
         let (text, handles) = (&mut self.text, &mut self.handles);

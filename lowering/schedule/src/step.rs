@@ -147,13 +147,18 @@ impl Handles {
     }
 }
 
-/// What an earlier step or the input established must still hold in every nest that changed.
+/// What an earlier step or the input established must still hold around and inside all that changed.
 fn recheck(ir: &Body, changes: &[Change]) -> Result<()> {
-    let (mut seen, mut dominance) = (Set::default(), Dominance::default());
+    let (mut tops, mut seen, mut dominance) = (Set::default(), Set::default(), Dominance::default());
     for change in changes {
         let (Change::Inserted(op) | Change::Modified(op)) = *change else { continue };
-        let top = ir.entry().and_then(|entry| ir.ancestor_in(entry, op)).filter(|_| !ir.is_erased(op));
-        for op in top.filter(|&top| seen.insert(top)).into_iter().flat_map(|top| ir.pre_order(top)) {
+        if ir.is_erased(op) || !ir.contains(ir.root(), op) || !tops.insert(op) {
+            continue;
+        }
+        // Storage that has moved out of a loop is now shared by its iterations.
+        let users = ir.results(op).iter().flat_map(|&result| ir.users(result));
+        let around = users.flat_map(|user| ir.ancestors(user).chain([user])).chain(ir.ancestors(op));
+        for op in around.chain(ir.pre_order(op)).filter(|&op| seen.insert(op)) {
             if let Some(&late) = ir.operands(op).iter().find(|&&value| !dominance.reaches(ir, value, op)) {
                 let fault = error!(ir.loc(op), "{} would be needed where it is not known", ir.show(&late));
                 return Err(fault.with_note(ir.value_loc(late), "it is defined here"));

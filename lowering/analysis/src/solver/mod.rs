@@ -53,6 +53,12 @@ type Cases = Vec<System>;
 /// Whether the conditions may hold together.
 pub(crate) fn is_possible<'a>(conds: impl IntoIterator<Item = &'a Cond>) -> bool {
     let purifier = Purifier::of(conds);
+    // Most proofs need no product, and products make every case dear.
+    if let Some(linear) = purifier.system.linear_part()
+        && Matrix::new(&linear, None).project().is_none()
+    {
+        return false;
+    }
     search(&purifier.system, &purifier.splits, &mut { MAX_CASES })
 }
 
@@ -91,6 +97,14 @@ impl System {
             zero: joined(&self.zero, &more.zero),
             non_negative: joined(&self.non_negative, &more.non_negative),
         }
+    }
+
+    /// The conditions without products, unless that is all of them.
+    fn linear_part(&self) -> Option<System> {
+        let is_linear = |polynomial: &&Polynomial| polynomial.degree() <= 1;
+        let keep = |list: &[Polynomial]| list.iter().filter(is_linear).cloned().collect();
+        let is_all = self.zero.iter().chain(&self.non_negative).all(|polynomial| is_linear(&polynomial));
+        (!is_all).then(|| System { zero: keep(&self.zero), non_negative: keep(&self.non_negative) })
     }
 
     /// `None` if it has no solution, else bounds on `kept`.
@@ -191,6 +205,15 @@ mod tests {
         let ranges = [within(&i, 6), within(&p, 6), within(&j, 8), within(&q, 8)].concat();
         let conds: Vec<_> = same.chain(ranges).chain(within(&f, &g)).chain([Cond::lt(&g, &n * 3)]).collect();
         assert!(!is_possible(&conds));
+    }
+
+    #[test]
+    fn numbers_with_the_same_digits_are_equal() {
+        let [x, y] = [0, 1].map(var);
+        let digits =
+            |x: &Expr| [x.floor_div(576), x.floor_div(9).modulo(64), x.floor_div(3).modulo(3), x.modulo(3)];
+        let same = digits(&x).into_iter().zip(digits(&y)).map(|(a, b)| Cond::equal(a, b));
+        assert!(!is_possible(&same.chain([Cond::lt(&x, &y)]).collect::<Vec<_>>()));
     }
 
     #[test]

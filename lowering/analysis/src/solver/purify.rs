@@ -92,7 +92,11 @@ impl Purifier {
 
     fn divide(&mut self, dividend: &Expr, divisor: &Expr) {
         let (whole, by) = (self.polynomial(dividend), self.polynomial(divisor));
-        let quotient = self.anything();
+        // A remainder's quotient may stand elsewhere in another form: that of `(x floordiv 9) mod 64` is
+        // `x floordiv 576`. They must be one unknown for the digits of a number to add up to it.
+        let normal = dividend.floor_div(divisor);
+        let is_plain = normal.as_atom() == Some(&Atom::FloorDiv(dividend.clone(), divisor.clone()));
+        let quotient = if is_plain { self.anything() } else { self.polynomial(&normal) };
         let remainder = by.times(&quotient).map_or_else(|| self.anything(), |taken| whole.minus(&taken));
         let positive = at_least_zero([by.less_one(), remainder.clone(), by.minus(&remainder).less_one()]);
         if divisor.as_constant().is_some_and(|constant| constant > 0) {

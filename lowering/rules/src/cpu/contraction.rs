@@ -12,13 +12,14 @@
 //!   write the tile back, through the epilogue
 //! ```
 
-use super::{handle_of, lanes, share_among_threads};
+use super::{lanes, share_among_threads};
+use crate::fusion::{absorb_epilogue, absorb_producers};
 use crate::pattern::{Pattern, Subscripts};
-use terrace_analysis::{accesses, updates};
-use terrace_dialects::math::Approximate;
-use terrace_dialects::tir::{self, AxisKind, Scope};
+use crate::steps::{ceil_div, continues_from_output, handle_of, innermost, is_first_read, start_afresh};
+use terrace_analysis::updates;
+use terrace_dialects::tir::{AxisKind, Scope};
 use terrace_ir::{Body, Result};
-use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule};
+use terrace_schedule::{BlockHandle, BufferName, Schedule};
 use terrace_target::Cpu;
 
 /// Below this many multiply-adds, packing does not pay.
@@ -38,31 +39,6 @@ pub(super) fn schedule(schedule: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu
         };
     }
     Some(steps(schedule, pattern, &roles, &Tiles::new(pattern, &roles, cpu)))
-}
-
-/// Whether the result depends on what its buffer held before, as in `C += A B`.
-fn continues_from_output(ir: &Body, pattern: &Pattern) -> bool {
-    let output = Some(pattern.writes[0].buffer);
-    pattern.block.init(ir).is_none_or(|init| {
-        accesses(ir, init.op()).iter().any(|access| !access.writes && access.buffer == output)
-    })
-}
-
-/// Gives the product a block of its own that starts from the combiner's identity, so that its
-/// result can be padded. The old block is left to combine that result with the buffer.
-fn start_afresh(s: &mut Schedule<'_>, pattern: &Pattern) -> Result<Pattern> {
-    let whole = handle_of(s, pattern.block)?;
-    let loops = s.loops(whole)?;
-    let (spatial, depth) = loops.split_at(pattern.positions(AxisKind::Spatial).len());
-    let (&last, outer_depth) = depth.split_last().expect("a contraction reduces");
-    // The partial result is made around the outermost reduce loop, and has to hold every element.
-    s.reorder(&[depth, spatial].concat())?;
-    let [last, once] = s.split(last, 1)?;
-    let partial = s.rfactor(once)?;
-    s.reorder(&[spatial, &[once], outer_depth, &[last]].concat())?;
-    let block = s.block_of(partial).expect("no step consumes it");
-    Pattern::of(s.ir(), block)
-        .ok_or_else(|| terrace_ir::error!(s.ir().loc(block), "its loops hold more than the product"))
 }
 
 /// The positions of a contraction's axes.
@@ -122,10 +98,6 @@ fn even_part(total: Option<i64>, limit: i64) -> i64 {
     total.filter(|&total| total > 0).map_or(limit, |total| ceil_div(total, ceil_div(total, limit)))
 }
 
-fn ceil_div(a: i64, b: i64) -> i64 {
-    (a - 1) / b + 1
-}
-
 impl Tiles {
     fn new(pattern: &Pattern, roles: &Roles, cpu: &Cpu) -> Tiles {
         let bits = pattern.writes[0].bits.next_power_of_two().max(8);
@@ -162,7 +134,7 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, roles: &Roles, tiles: &Tiles) 
     let product = handle_of(s, pattern.block)?;
     let operands = absorb_producers(s, product, pattern)?;
     let write_back = s.cache_write(product, Scope::Global, None)?;
-    absorb_epilogue(s, write_back)?;
+    absorb_epilogue(s, write_back);
     let mut multiples = vec![1; pattern.axes.len()];
     (multiples[roles.row], multiples[roles.column]) = (tiles.rows, tiles.columns);
     s.pad(product, &multiples)?;
@@ -186,10 +158,7 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, roles: &Roles, tiles: &Tiles) 
 
     for read in operands.reads.iter().filter(|read| read.axes.iter().any(|axis| roles.depth.contains(axis))) {
         let block = s.block_of(product).expect("no step consumes it");
-        // An earlier operand may have taken this one along.
-        if s.ir().pre_order(block.op()).find(|&op| s.ir().operands(op).contains(&read.buffer))
-            != Some(read.op)
-        {
+        if !is_first_read(s.ir(), block, read) {
             continue;
         }
         let buffer = BufferName::of(s.ir(), block, read.buffer);
@@ -218,48 +187,6 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, roles: &Roles, tiles: &Tiles) 
         share_among_threads(s, &outer)?;
     }
     Ok(())
-}
-
-/// Inlines cheap elementwise producers, so that they run while packing, and returns the product's
-/// pattern afterwards.
-fn absorb_producers(s: &mut Schedule<'_>, product: BlockHandle, pattern: &Pattern) -> Result<Pattern> {
-    let block = pattern.block;
-    loop {
-        let mut changed = false;
-        for producer in s.producers(product)? {
-            let (ir, found) = (s.ir(), s.block_of(producer).expect("just found"));
-            let is_cheap = ir.pre_order(found.op()).all(|op| ir.interface::<dyn Approximate>(op).is_none());
-            let outputs = ir.all::<tir::Store>(found.op()).into_iter().map(|store| store.buffer(ir));
-            let is_read_once = outputs.into_iter().all(|buffer| ir.users(buffer).len() == 2);
-            let loaded = [found, block]
-                .into_iter()
-                .flat_map(|each| ir.all::<tir::Load>(each.op()))
-                .map(|load| load.buffer(ir));
-            if is_cheap && is_read_once && itertools::Itertools::all_unique(&mut loaded.into_iter()) {
-                changed |= s.compute_inline(producer).is_ok();
-            }
-        }
-        if !changed {
-            return Pattern::of(s.ir(), block)
-                .ok_or_else(|| terrace_ir::error!(s.ir().loc(block), "an inlined producer has loops"));
-        }
-    }
-}
-
-fn absorb_epilogue(s: &mut Schedule<'_>, write_back: BlockHandle) -> Result<()> {
-    if s.inline_consumers(write_back).is_err() {
-        while s.attempt(|s| match s.consumers(write_back)?[..] {
-            [only] => s.reverse_compute_inline(only).map(|()| true),
-            _ => Ok(false),
-        }) == Ok(true)
-        {}
-    }
-    Ok(())
-}
-
-fn innermost<const N: usize>(s: &mut Schedule<'_>, block: BlockHandle) -> Result<[LoopHandle; N]> {
-    let loops = s.loops(block)?;
-    Ok(*loops.last_chunk().expect("the loops of the tile are around it"))
 }
 
 fn vectorize_innermost(s: &mut Schedule<'_>, block: BlockHandle, lanes: i64) -> Result<()> {

@@ -1,7 +1,8 @@
 //! The rule for any block: vectors along the axis that memory runs in, and threads outside.
 
-use super::{handle_of, lanes, share_among_threads};
+use super::{lanes, share_among_threads};
 use crate::pattern::Pattern;
+use crate::steps::handle_of;
 use terrace_dialects::tir::AxisKind;
 use terrace_ir::Result;
 use terrace_schedule::{LoopHandle, Schedule};

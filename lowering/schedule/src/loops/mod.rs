@@ -3,7 +3,9 @@
 mod fuse;
 mod kind;
 mod merge;
+mod rebind;
 mod reorder;
+mod run_ahead;
 mod specialize;
 mod split;
 

@@ -35,59 +35,68 @@ impl Primitive for CacheWrite {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
         let (writer, scope) = (step.block(self.writer(step.text)), self.scope(step.text));
         let site = Site::of(step, writer, self.at(step.text))?;
-        if writer.init(step.ir).is_some()
-            && !step.ir.contains(site.statement, writer.init_plan(step.ir, None)?.before)
-        {
-            split_off_init(step, writer, None)?;
-        }
-        let (mut loops, stores) = (spatial_loops(step, writer, &site)?, own_stores(step, writer, &site)?);
-        let ir = &mut *step.ir;
-        let accessed = accesses(ir, writer.op());
-        // Copying under all the loops that repeat the block touches just the elements that it does.
-        if writer.reduce(ir).is_empty() && !runs_at_each_point(ir, writer, &site, &loops) {
-            loops.clone_from(&site.loops);
-        }
-        let is_sure = runs_at_each_point(ir, writer, &site, &loops);
-        let is_defined = |store: &Store| {
-            let own = || accessed.iter().filter(|access| access.buffer == Some(store.buffer(ir)));
-            let is_started =
-                own().any(|access| access.writes && ir.parent(access.op) == writer.init(ir).map(Op::from));
-            let reads_first = own().any(|access| !access.writes && (access.is_in_init(ir) || !is_started));
-            !reads_first && (is_started || is_sure)
-        };
-        let needs_fetch = !stores.iter().all(is_defined);
-        let is_continued = |store: &Store| {
-            accessed.iter().any(|access| !access.writes && access.buffer == Some(store.buffer(ir)))
-        };
-        let fetches_only_what_is_read =
-            stores.iter().all(is_continued) && (is_sure || !writer.reduce(ir).is_empty());
-
-        let mut pairs = Vec::new();
-        for store in stores {
-            let (buffer, indices) = (store.buffer(ir), store.indices(ir));
-            let cache = site.allocate(
-                ir,
-                BufferType { scope, ..BufferType::of_value(ir, buffer) },
-                buffer,
-                scope.as_str(),
-            );
-            redirect(ir, writer, buffer, cache);
-            pairs.push((buffer, cache, indices));
-        }
-        let fetch = needs_fetch
-            .then(|| build_copy(ir, writer, &site, &loops, Place::Before(site.statement), "fetch", &pairs));
-        let back: Vec<_> =
-            pairs.into_iter().map(|(buffer, cache, indices)| (cache, buffer, indices)).collect();
-        let write_back =
-            build_copy(ir, writer, &site, &loops, Place::After(site.statement), scope.as_str(), &back);
-        if let Some(fetch) = fetch {
-            overread::mark_temporaries(step.ir, fetch);
-            if !fetches_only_what_is_read {
-                overread::check_results(step, fetch)?;
-            }
-        }
-        Ok(vec![write_back.op()])
+        Ok(vec![cache_outputs(step, writer, scope, &site)?.0.op()])
     }
+}
+
+/// Returns the block that copies back, and the temporaries.
+pub(super) fn cache_outputs(
+    step: &mut Step<'_>,
+    writer: tir::Block,
+    scope: Scope,
+    site: &Site,
+) -> Result<(tir::Block, Vec<Value>)> {
+    if writer.init(step.ir).is_some()
+        && !step.ir.contains(site.statement, writer.init_plan(step.ir, None)?.before)
+    {
+        split_off_init(step, writer, None)?;
+    }
+    let (mut loops, stores) = (spatial_loops(step, writer, site)?, own_stores(step, writer, site)?);
+    let ir = &mut *step.ir;
+    let accessed = accesses(ir, writer.op());
+    // Copying under all the loops that repeat the block touches just the elements that it does.
+    if writer.reduce(ir).is_empty() && !runs_at_each_point(ir, writer, site, &loops) {
+        loops.clone_from(&site.loops);
+    }
+    let is_sure = runs_at_each_point(ir, writer, site, &loops);
+    let is_defined = |store: &Store| {
+        let own = || accessed.iter().filter(|access| access.buffer == Some(store.buffer(ir)));
+        let is_started =
+            own().any(|access| access.writes && ir.parent(access.op) == writer.init(ir).map(Op::from));
+        let reads_first = own().any(|access| !access.writes && (access.is_in_init(ir) || !is_started));
+        !reads_first && (is_started || is_sure)
+    };
+    let needs_fetch = !stores.iter().all(is_defined);
+    let is_continued = |store: &Store| {
+        accessed.iter().any(|access| !access.writes && access.buffer == Some(store.buffer(ir)))
+    };
+    let fetches_only_what_is_read =
+        stores.iter().all(is_continued) && (is_sure || !writer.reduce(ir).is_empty());
+
+    let mut pairs = Vec::new();
+    for store in stores {
+        let (buffer, indices) = (store.buffer(ir), store.indices(ir));
+        let cache = site.allocate(
+            ir,
+            BufferType { scope, ..BufferType::of_value(ir, buffer) },
+            buffer,
+            scope.as_str(),
+        );
+        redirect(ir, writer, buffer, cache);
+        pairs.push((buffer, cache, indices));
+    }
+    let fetch = needs_fetch
+        .then(|| build_copy(ir, writer, site, &loops, Place::Before(site.statement), "fetch", &pairs));
+    let back: Vec<_> = pairs.into_iter().map(|(buffer, cache, indices)| (cache, buffer, indices)).collect();
+    let write_back =
+        build_copy(ir, writer, site, &loops, Place::After(site.statement), scope.as_str(), &back);
+    if let Some(fetch) = fetch {
+        overread::mark_temporaries(step.ir, fetch);
+        if !fetches_only_what_is_read {
+            overread::check_results(step, fetch)?;
+        }
+    }
+    Ok((write_back, back.into_iter().map(|(cache, ..)| cache).collect()))
 }
 
 /// The loops of the site that choose which element is written.

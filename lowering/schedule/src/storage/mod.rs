@@ -6,6 +6,7 @@ mod layout;
 mod overread;
 mod pack;
 mod pad;
+mod reindex_output;
 
 pub(crate) use overread::check_exact;
 

@@ -1,6 +1,7 @@
 //! `sched.pack` and `sched.reindex`: copies laid out in the order in which they are read.
 
 use super::cache_read::check_unchanged;
+use super::reindex_output::reindex_outputs;
 use super::{BufferName, Site};
 use crate::checks::first_check;
 use crate::nest::{
@@ -78,6 +79,8 @@ impl Primitive for Pack {
 
 /// Makes a block read an operand from a temporary indexed by exactly the block's own axes that the
 /// operand depends on, and returns the block that fills it. A convolution becomes a product this way.
+/// Given a buffer that the block writes, it does so for all that the block writes, and returns the
+/// block that copies back.
 #[op("sched.reindex", format = "$reader, $buffer")]
 pub struct Reindex {
     #[operand(type = block())]
@@ -92,6 +95,10 @@ pub struct Reindex {
 impl Primitive for Reindex {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
         let reader = step.block(self.reader(step.text));
+        let buffer = Some(self.buffer(step.text).find(step, reader)?);
+        if accesses(step.ir, reader.op()).iter().any(|access| access.writes && access.buffer == buffer) {
+            return reindex_outputs(step, reader).map(|write_back| vec![write_back.op()]);
+        }
         let stage = Stage::of(step, reader)?;
         let site = Site { statement: stage.top, loops: stage.loops };
         let (operand, ir) = (Operand::of(step, reader, self.buffer(step.text), &site)?, &*step.ir);

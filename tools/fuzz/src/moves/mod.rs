@@ -4,6 +4,7 @@
 mod blocks;
 mod gpu;
 mod loops;
+mod staging;
 mod tiles;
 
 use crate::dice::Dice;
@@ -41,8 +42,10 @@ pub fn play(
     is_for_gpu: bool,
 ) -> Result<()> {
     let own = if is_for_gpu { gpu::MOVES } else { &[] };
-    let (moves, count) =
-        ([loops::MOVES, blocks::MOVES, tiles::MOVES, own].concat(), dice.one_of([1, 2, 4, 6, 8, 10, 14, 18]));
+    let (moves, count) = (
+        [loops::MOVES, blocks::MOVES, staging::MOVES, tiles::MOVES, own].concat(),
+        dice.one_of([1, 2, 4, 6, 8, 10, 14, 18]),
+    );
     let extents = &program.extents;
     let mut player =
         Player { schedule, dice, tally, extents, loops: Vec::new(), blocks: Vec::new(), fault: None };

@@ -1,0 +1,145 @@
+//! The rule for anything else: a thread for each independent iteration, or for a vector of them.
+
+use super::{bind_grid, block_threads, covering, lanes, vectorize};
+use crate::fusion::absorb_epilogue;
+use crate::pattern::Pattern;
+use crate::steps::{continues_from_output, handle_of, size_of};
+use terrace_analysis::{accesses, carried_conflict};
+use terrace_dialects::tir::{self, AxisKind, BufferType, For, LoopKind, Scope};
+use terrace_ir::{Body, Diagnostic, Op, Result, Severity};
+use terrace_schedule::{LoopHandle, Schedule};
+use terrace_target::Gpu;
+
+/// With fewer elements for each core, vectors would leave threads idle.
+const VECTOR_WORK_PER_CORE: i64 = 2048;
+/// A window this small is unrolled.
+const MAX_WINDOW: i64 = 49;
+/// The most elements of a temporary that each thread can have to itself.
+const MAX_PRIVATE: i64 = 1024;
+
+pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Option<Result<()>> {
+    let is_plain =
+        pattern.positions(AxisKind::Ordered).is_empty() && fits_in_thread(s.ir(), pattern.block.op());
+    is_plain.then(|| steps(s, pattern, gpu))
+}
+
+fn steps(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Result<()> {
+    let block = handle_of(s, pattern.block)?;
+    let (loops, reduced) = (s.loops(block)?, pattern.positions(AxisKind::Reduce));
+    let (spatial, depth) = loops.split_at(loops.len() - reduced.len());
+    let (mut outer, mut lane) = (spatial.to_vec(), None);
+    let vector = lanes(pattern.widest());
+    let runs_along = |&axis: &usize| {
+        let mut all =
+            pattern.reads.iter().chain(&pattern.writes).filter(|access| access.axes.contains(&axis));
+        all.all(|access| access.contiguous.contains(&axis))
+            && pattern.size(axis).is_none_or(|size| size % vector == 0)
+    };
+    let is_large = pattern.work().is_none_or(|work| work >= gpu.cores * VECTOR_WORK_PER_CORE);
+    let last = pattern.wide_spatial_axes().pop().filter(runs_along);
+    if let Some(axis) = last.filter(|_| vector > 1 && is_large && depth.is_empty()) {
+        let [vectors, inner] = s.split(spatial[axis], vector)?;
+        (outer[axis], lane) = (vectors, Some(inner));
+        s.reorder(&[&outer[..], &[inner]].concat())?;
+    }
+    if outer.is_empty() {
+        outer.push(s.unit_loop(block)?);
+    }
+    let [blocks, thread] = share_out(s, &outer, gpu)?;
+    if !depth.is_empty() {
+        // The sum stays in a register. Its write-back can often take the next stages along.
+        if !continues_from_output(s.ir(), pattern)
+            && let Ok(write_back) = s.cache_write(block, Scope::Local, Some(thread))
+        {
+            absorb_epilogue(s, write_back);
+        }
+        if pattern.count(&reduced).is_some_and(|window| window <= MAX_WINDOW) {
+            depth.iter().try_for_each(|&each| s.unroll(each))?;
+        }
+    }
+    lane.into_iter().try_for_each(|lane| vectorize(s, lane))?;
+    s.bind(thread, LoopKind::ThreadX)?;
+    s.bind(blocks, LoopKind::BlockX)
+}
+
+/// Makes loops over blocks and threads from perfectly nested ones.
+fn share_out(s: &mut Schedule<'_>, loops: &[LoopHandle], gpu: &Gpu) -> Result<[LoopHandle; 2]> {
+    let (once, wide): (Vec<_>, Vec<_>) = loops.iter().partition(|&&each| size_of(s, each) == Some(1));
+    if !loops.starts_with(&once) {
+        s.reorder(&[&once[..], &wide].concat())?;
+    }
+    let all = s.fuse(if wide.is_empty() { &once[once.len() - 1..] } else { &wide })?;
+    let parts = s.split(all, covering(size_of(s, all), block_threads(gpu)))?;
+    s.name_loops(parts, ["block", "thread"]);
+    Ok(parts)
+}
+
+fn fits_in_thread(ir: &Body, top: Op) -> bool {
+    let is_small = |alloc: tir::Alloc| {
+        let shape = BufferType::of_value(ir, alloc.buffer(ir)).shape;
+        let size = shape.iter().try_fold(1i64, |size, extent| size.checked_mul(extent.as_constant()?));
+        size.is_some_and(|size| size <= MAX_PRIVATE)
+    };
+    ir.all(top).into_iter().all(is_small) && accesses(ir, top).iter().all(|access| access.buffer.is_some())
+}
+
+/// Makes kernels of the nests that no rule knew: scans, and loops with no blocks or with several. Returns
+/// a remark for each that has no independent loop, and so runs on the host.
+pub(super) fn schedule_other_nests(s: &mut Schedule<'_>, gpu: &Gpu) -> Vec<Diagnostic> {
+    let (mut pending, mut remarks) = (nests_in(s.ir(), s.ir().root()), Vec::new());
+    while let Some(top) = pending.pop() {
+        let ir = s.ir();
+        let (all, loc) = (ir.all::<For>(top.op()), ir.loc(top));
+        if all.iter().any(|each| each.kind(ir).is_bound() || each.kind(ir) == LoopKind::Parallel) {
+            continue;
+        }
+        let nest = std::iter::successors(Some(top), |each| ir.cast(ir.only_op(each.body(ir))?));
+        let nest: Vec<For> = nest.take_while(|each| each.kind(ir) == LoopKind::Serial).collect();
+        let is_independent =
+            |each: &For| each.assume_independent(ir) || carried_conflict(ir, *each, loc, "").is_none();
+        let independent: Vec<_> =
+            nest.iter().filter(|_| fits_in_thread(ir, top.op())).map(is_independent).collect();
+        // As many loops as will move to the front and fuse, which a triangular nest limits.
+        let counts = (1..=independent.iter().filter(|&&is| is).count()).rev();
+        if counts
+            .into_iter()
+            .any(|count| s.attempt(|s| bind_nest(s, &nest, &independent, count, gpu)).is_ok())
+        {
+            continue;
+        }
+        let inner = nests_in(s.ir(), top.op());
+        if inner.is_empty() {
+            let message = "this nest runs on the host, since none of its loops can be shared among threads";
+            remarks.push(Diagnostic::new(Severity::Remark, loc, message));
+        }
+        pending.extend(inner);
+    }
+    remarks
+}
+
+/// The outermost loops inside an op, last first.
+fn nests_in(ir: &Body, outer: Op) -> Vec<For> {
+    let is_outermost = |each: &For| {
+        each.op() != outer
+            && ir.ancestors(each.op()).take_while(|&op| op != outer).all(|op| !ir.is::<For>(op))
+    };
+    let is_host_code = |each: &For| ir.enclosing::<terrace_dialects::simt::Launch>(each.op()).is_none();
+    ir.all::<For>(outer).into_iter().rev().filter(is_outermost).filter(is_host_code).collect()
+}
+
+fn bind_nest(
+    s: &mut Schedule<'_>,
+    nest: &[For],
+    independent: &[bool],
+    count: usize,
+    gpu: &Gpu,
+) -> Result<()> {
+    let handles: Vec<_> = nest.iter().map(|&each| s.handle_of_loop(each)).collect::<Result<_>>()?;
+    let front: Vec<_> =
+        handles.iter().zip(independent).filter(|(_, is)| **is).map(|(&each, _)| each).take(count).collect();
+    let back = handles.iter().filter(|each| !front.contains(each));
+    s.reorder(&front.iter().chain(back).copied().collect::<Vec<_>>())?;
+    let [blocks, thread] = share_out(s, &front, gpu)?;
+    s.bind(thread, LoopKind::ThreadX)?;
+    bind_grid(s, &[blocks], LoopKind::BlockX)
+}

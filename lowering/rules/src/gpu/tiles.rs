@@ -1,0 +1,241 @@
+//! The kernel of a large product.
+//!
+//! ```text
+//! a block for each tile of the result
+//!   for each slice of the depth
+//!     all threads copy the operands' slices to shared memory, from registers
+//!     all threads start to load the next slices into registers
+//!     each thread updates its own squares of the tile
+//!   each thread writes its squares back, through the epilogue
+//! ```
+
+use super::contraction::{Product, Roles};
+use super::{bind_grid, block_threads, covering, lanes, vectorize};
+use crate::pattern::{Pattern, Subscripts};
+use crate::steps::{innermost, is_first_read, pattern_of, size_of};
+use terrace_dialects::tir::{self, LoopKind, Scope, StrideRule};
+use terrace_ir::Result;
+use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule, Tail};
+use terrace_target::Gpu;
+
+/// The side of the square of results that a thread keeps together: one wide access of f32.
+const SQUARE: i64 = 4;
+/// Shared memory has 32 banks. Rows that are a square more than that apart start in different ones.
+const PADDING: StrideRule = StrideRule { axis: 0, multiple: 32, offset: SQUARE };
+
+const DOWN: [&str; 3] = ["vy", "ty", "row"];
+const ACROSS: [&str; 3] = ["vx", "tx", "column"];
+
+/// How one side of the tile is shared out.
+#[derive(Clone, Copy, PartialEq)]
+struct Side {
+    /// A thread's squares lie apart, so that neighbouring threads read neighbouring words.
+    virtual_threads: i64,
+    threads: i64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Tiles {
+    down: Side,
+    across: Side,
+    depth: i64,
+    is_staged: bool,
+}
+
+impl Tiles {
+    /// The tiles that suit a result of this size, largest first.
+    pub(super) fn choices(gpu: &Gpu, bits: usize, height: Option<i64>, width: Option<i64>) -> Vec<Tiles> {
+        let threads = if gpu.has_fast_shared { block_threads(gpu) } else { block_threads(gpu).min(64) };
+        let side = 1 << (threads.ilog2() / 2);
+        let fit = |size: Option<i64>, most: i64| {
+            let squares = covering(size.map(|size| (size - 1) / SQUARE + 1), most * side);
+            Side { virtual_threads: (squares / side).max(1), threads: squares.min(side) }
+        };
+        let tiles = |most: i64, depth: i64| Tiles {
+            down: fit(height, most),
+            across: fit(width, most),
+            depth: if gpu.has_fast_shared { depth } else { SQUARE },
+            is_staged: gpu.has_fast_shared,
+        };
+        let (large, small) = (tiles(2, 8), tiles(1, 16));
+        let has_room = gpu.registers >= 255 && bits <= 32;
+        let is_larger = (large.down, large.across) != (small.down, small.across);
+        (has_room && is_larger).then_some(large).into_iter().chain([small]).collect()
+    }
+
+    pub(super) fn rows(&self) -> i64 {
+        self.down.virtual_threads * self.down.threads * SQUARE
+    }
+
+    pub(super) fn columns(&self) -> i64 {
+        self.across.virtual_threads * self.across.threads * SQUARE
+    }
+}
+
+pub(super) fn steps(
+    s: &mut Schedule<'_>,
+    product: Product,
+    pattern: &Pattern,
+    roles: &Roles,
+    tiles: &Tiles,
+) -> Result<()> {
+    let runs_deep = |read: &Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
+    let deep_reads: Vec<_> =
+        pattern.reads.iter().filter(|read| runs_deep(read)).map(|read| read.op).collect();
+    let (Product { sum, write_back }, [row, column, depth]) = one_axis_each(s, product, pattern, roles)?;
+    let pattern = pattern_of(s, sum)?;
+    let mut multiples = vec![1; pattern.axes.len()];
+    (multiples[row], multiples[column]) = (tiles.rows(), tiles.columns());
+    s.pad(sum, &multiples)?;
+
+    let loops = s.loops(sum)?;
+    let batch: Vec<_> =
+        (0..depth).filter(|axis| ![row, column].contains(axis)).map(|axis| loops[axis]).collect();
+    let [tile_row, rows] = s.split(loops[row], tiles.rows())?;
+    s.name_loops([tile_row, rows], ["tile_row", "row"]);
+    let [tile_column, columns] = s.split(loops[column], tiles.columns())?;
+    s.name_loops([tile_column, columns], ["tile_column", "column"]);
+    let [slice, step] = s.split(loops[depth], covering(pattern.size(depth), tiles.depth))?;
+    s.name_loops([slice, step], ["slice", "step"]);
+    let grid = [&[tile_row, tile_column], &batch[..]].concat();
+    s.reorder(&[&grid[..], &[slice, step, rows, columns]].concat())?;
+    s.reverse_compute_at(write_back, grid[grid.len() - 1])?;
+
+    let mut fetches = Vec::new();
+    for read in pattern.reads.iter().filter(|read| tiles.is_staged && read.axes.contains(&depth)) {
+        let block = s.block_of(sum).expect("no step consumes it");
+        if is_first_read(s.ir(), block, read) && read.axes.contains(&row) != read.axes.contains(&column) {
+            let copy = s.pack(sum, BufferName::of(s.ir(), block, read.buffer), Scope::Shared, Some(slice))?;
+            fetches.extend(fetch_together(s, copy, read, deep_reads.contains(&read.op), slice, tiles)?);
+        }
+    }
+
+    let down = split_side(s, rows, tiles.down, DOWN)?;
+    let across = split_side(s, columns, tiles.across, ACROSS)?;
+    s.reorder(&[down[1], across[1], step, down[0], across[0], down[2], across[2]])?;
+    mark_squares(s, down, across)?;
+    s.decompose_reduction(sum, None)?;
+    s.unroll(step)?;
+    share_write_back(s, write_back, [row, column], depth, tiles)?;
+    if !fetches.is_empty() && size_of(s, slice) != Some(1) {
+        _ = s.run_ahead(&fetches, slice, 1, true);
+    }
+    s.bind(tile_column, LoopKind::BlockX)?;
+    s.bind(tile_row, LoopKind::BlockY)?;
+    if batch.iter().all(|&each| size_of(s, each) == Some(1)) {
+        Ok(())
+    } else {
+        bind_grid(s, &batch, LoopKind::BlockZ)
+    }
+}
+
+/// Makes the rows, the columns and the depth one axis each, and returns their positions.
+fn one_axis_each(
+    s: &mut Schedule<'_>,
+    product: Product,
+    pattern: &Pattern,
+    roles: &Roles,
+) -> Result<(Product, [usize; 3])> {
+    if let ([row], [column], [depth]) = (&roles.rows[..], &roles.columns[..], &roles.depth[..]) {
+        return Ok((product, [*row, *column, *depth]));
+    }
+    let loops = s.loops(product.sum)?;
+    let groups = [&roles.batch, &roles.rows, &roles.columns, &roles.depth];
+    let groups = groups.map(|axes| axes.iter().map(|&axis| loops[axis]).collect::<Vec<_>>());
+    s.reorder(&groups.concat())?;
+    groups[1..].iter().try_for_each(|group| s.fuse(group).map(drop))?;
+    s.rebind(product.sum)?;
+    let write_back =
+        s.reindex(product.sum, BufferName::of(s.ir(), pattern.block, pattern.writes[0].buffer))?;
+    s.reverse_compute_inline(product.write_back)?;
+    let result = written_by(s, product.sum);
+    s.set_scope(product.sum, result, Scope::Local)?;
+    let first = roles.batch.len();
+    Ok((Product { sum: product.sum, write_back }, [first, first + 1, first + 2]))
+}
+
+pub(super) fn written_by(s: &Schedule<'_>, handle: BlockHandle) -> BufferName {
+    let (ir, block) = (s.ir(), s.block_of(handle).expect("no step consumed it"));
+    BufferName::of(ir, block, ir.all::<tir::Store>(block.op())[0].buffer(ir))
+}
+
+/// Shares the copy of a slice among all threads, in the order in which the operand is stored. Returns
+/// the block that loads it into registers first, where there can be one.
+fn fetch_together(
+    s: &mut Schedule<'_>,
+    copy: BlockHandle,
+    read: &Subscripts,
+    runs_deep: bool,
+    slice: LoopHandle,
+    tiles: &Tiles,
+) -> Result<Option<BlockHandle>> {
+    let tile = written_by(s, copy);
+    s.storage_align(copy, tile, PADDING)?;
+    let [step, side] = innermost(s, copy)?;
+    let [outer, inner] = if runs_deep { [side, step] } else { [step, side] };
+    s.reorder(&[outer, inner])?;
+    let [height, length] = [outer, inner].map(|each| size_of(s, each).expect("a tile has a fixed size"));
+    let threads = tiles.down.threads * tiles.across.threads;
+    let [pieces, lane] =
+        s.split(inner, lanes(read.bits).min(length).min((height * length / threads).max(1)))?;
+    s.name_loops([pieces, lane], ["piece", "lane"]);
+    let all = s.fuse(&[outer, pieces])?;
+    let shares = s.split_into(all, &[tiles.down.threads.into(), tiles.across.threads.into()], Tail::Guard)?;
+    s.name_loops([shares[0], shares[1], shares[2]], ["round", "ty", "tx"]);
+    s.reorder(&[shares[1], shares[2], shares[0]])?;
+    let mark = |s: &mut Schedule<'_>, [down, across, round, lane]: [LoopHandle; 4]| {
+        s.bind(down, LoopKind::ThreadY)?;
+        s.bind(across, LoopKind::ThreadX)?;
+        s.unroll(round)?;
+        vectorize(s, lane)
+    };
+    let source = BufferName::of(s.ir(), s.block_of(copy).expect("just made"), read.buffer);
+    let load = s.attempt(|s| {
+        let load = s.pack(copy, source, Scope::Local, Some(slice))?;
+        let own = innermost(s, load)?;
+        mark(s, own).map(|()| load)
+    });
+    mark(s, [shares[1], shares[2], shares[0], lane])?;
+    Ok(load.ok())
+}
+
+/// The loops over a side's virtual threads, its threads, and one square.
+fn split_side(
+    s: &mut Schedule<'_>,
+    each: LoopHandle,
+    side: Side,
+    names: [&str; 3],
+) -> Result<[LoopHandle; 3]> {
+    let parts = s.split_into(each, &[side.threads.into(), SQUARE.into()], Tail::Guard)?;
+    let parts = [parts[0], parts[1], parts[2]];
+    s.name_loops(parts, names);
+    Ok(parts)
+}
+
+fn mark_squares(s: &mut Schedule<'_>, down: [LoopHandle; 3], across: [LoopHandle; 3]) -> Result<()> {
+    s.bind(down[1], LoopKind::ThreadY)?;
+    s.bind(across[1], LoopKind::ThreadX)?;
+    for each in [down[0], across[0]] {
+        if size_of(s, each) != Some(1) {
+            s.bind(each, LoopKind::VirtualThread)?;
+        }
+    }
+    s.unroll(down[2])?;
+    vectorize(s, across[2])
+}
+
+/// Gives each element of the write-back to the thread that summed it.
+fn share_write_back(
+    s: &mut Schedule<'_>,
+    write_back: BlockHandle,
+    [row, column]: [usize; 2],
+    spatial_axes: usize,
+    tiles: &Tiles,
+) -> Result<()> {
+    let loops = s.loops(write_back)?;
+    let own = &loops[loops.len() - spatial_axes..];
+    let down = split_side(s, own[row], tiles.down, DOWN)?;
+    let across = split_side(s, own[column], tiles.across, ACROSS)?;
+    s.reorder(&[down[1], across[1], down[0], across[0], down[2], across[2]])?;
+    mark_squares(s, down, across)
+}
