@@ -45,3 +45,12 @@ sched.sequence @nested_read for @triangle {
   %copy = sched.pack %body, "a"
   // ERROR: expected "j_tile" to load from %a directly in its body
 }
+
+sched.sequence @raw for @blur {
+  %p = sched.block "p"
+  %copy = sched.pack %p, "x" raw
+  // CHECK: tir.block "x_packed"
+  // CHECK-NOT: arith.muli
+  // CHECK: tir.block "p"
+  // CHECK: arith.muli
+}

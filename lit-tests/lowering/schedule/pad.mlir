@@ -16,6 +16,9 @@ sched.sequence @reduce_axis_of_a_result for @matmul {
   sched.pad %c to [1, 1, 4]
   // CHECK: tir.for %k : {{.*}}(k + 3) floordiv 4
   // CHECK: arith.constant -0.0
+  // CHECK: %[[X:.*]] = arith.select %{{.*}}, %x,
+  // CHECK: %[[Y:.*]] = arith.select %{{.*}}, %y,
+  // CHECK: arith.mulf %[[X]], %[[Y]]
 }
 
 sched.sequence @spatial_axis_of_a_result for @matmul {

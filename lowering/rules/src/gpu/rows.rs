@@ -252,7 +252,8 @@ fn share_member(
     let is_wide = |&axis: &usize| size_of(s, spatial[axis]) != Some(1);
     let (reused, row): (Vec<_>, Vec<_>) =
         (0..count).filter(is_wide).partition(|&axis| reuse.is_some_and(|(own, _)| own == axis));
-    if row.len() > 1 || row.iter().any(|&axis| size_of(s, spatial[axis]) != Some(team.rows)) {
+    if row.len() > 1 || row.iter().any(|&axis| size_of(s, spatial[axis]).is_none_or(|size| size > team.rows))
+    {
         terrace_ir::bail!(
             s.ir().loc(member.block),
             "its rows are not those of {:?}",

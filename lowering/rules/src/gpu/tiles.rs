@@ -86,6 +86,8 @@ pub(super) fn steps(
     let pattern = pattern_of(s, sum)?;
     let mut multiples = vec![1; pattern.axes.len()];
     (multiples[row], multiples[column]) = (tiles.rows(), tiles.columns());
+    let steps = covering(pattern.size(depth), tiles.depth);
+    multiples[depth] = if tiles.is_staged { steps } else { 1 };
     s.pad(sum, &multiples)?;
 
     let loops = s.loops(sum)?;
@@ -95,7 +97,7 @@ pub(super) fn steps(
     s.name_loops([tile_row, rows], ["tile_row", "row"]);
     let [tile_column, columns] = s.split(loops[column], tiles.columns())?;
     s.name_loops([tile_column, columns], ["tile_column", "column"]);
-    let [slice, step] = s.split(loops[depth], covering(pattern.size(depth), tiles.depth))?;
+    let [slice, step] = s.split(loops[depth], steps)?;
     s.name_loops([slice, step], ["slice", "step"]);
     let grid = [&[tile_row, tile_column], &batch[..]].concat();
     s.reorder(&[&grid[..], &[slice, step, rows, columns]].concat())?;
@@ -191,7 +193,7 @@ fn fetch_together(
     };
     let source = BufferName::of(s.ir(), s.block_of(copy).expect("just made"), read.buffer);
     let load = s.attempt(|s| {
-        let load = s.pack(copy, source, Scope::Local, Some(slice))?;
+        let load = s.pack_raw(copy, source, slice)?;
         let own = innermost(s, load)?;
         mark(s, own).map(|()| load)
     });

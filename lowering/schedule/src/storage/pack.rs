@@ -25,7 +25,7 @@ use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
 /// ```mlir
 /// %panel = sched.pack %dense, "w" at %ko
 /// ```
-#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at}")]
+#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at} {$raw}")]
 pub struct Pack {
     #[operand(type = block())]
     reader: Value,
@@ -35,6 +35,9 @@ pub struct Pack {
     scope: Scope,
     #[operand(type = r#loop())]
     at: Option<Value>,
+    /// Leaves the arithmetic with the reader, so that nothing in the copy waits for its loads.
+    #[attr(flag)]
+    raw: bool,
     #[result(type = block())]
     copy: Value,
 }
@@ -45,6 +48,7 @@ impl Primitive for Pack {
         let reader = step.block(self.reader(step.text));
         let site = Site::of(step, reader, self.at(step.text))?;
         let operand = Operand::of(step, reader, self.buffer(step.text), &site)?;
+        let operand = if self.raw(step.text) { operand } else { operand.grown(step, reader, &site) };
         let (ir, facts) = (&*step.ir, Facts::at(step.ir, site.statement));
         let bindings: Vec<_> =
             operand.indices.iter().map(|&value| (value, resolve(ir, &value.into()))).collect();
@@ -101,7 +105,8 @@ impl Primitive for Reindex {
         }
         let stage = Stage::of(step, reader)?;
         let site = Site { statement: stage.top, loops: stage.loops };
-        let (operand, ir) = (Operand::of(step, reader, self.buffer(step.text), &site)?, &*step.ir);
+        let (operand, ir) =
+            (Operand::of(step, reader, self.buffer(step.text), &site)?.grown(step, reader, &site), &*step.ir);
         let (mut axes, mut repeats) = (Vec::new(), Vec::new());
         for (&variable, (first, count)) in reader.variables(ir).iter().zip(stage.coverage.ranges) {
             if operand.indices.contains(&variable) {
@@ -181,7 +186,7 @@ impl Operand {
         let first = accesses(ir, reader.op()).into_iter().find(|access| access.buffer == Some(buffer));
         let first = first.expect("the buffer was found among the block's").op;
         let load = ir.cast::<Load>(first).filter(|load| ir.parent(load.op()) == Some(reader.op()));
-        let Some(mut operand) =
+        let Some(operand) =
             load.and_then(|load| Operand::computing(ir, reader, buffer, load.result(ir), site))
         else {
             let message = format!(
@@ -193,6 +198,12 @@ impl Operand {
         };
         check_unchanged(step, site, &operand.reads(ir))?;
         operand.ops.iter().try_for_each(|&op| check_guardable(step, op))?;
+        Ok(operand)
+    }
+
+    /// With all that is computed from it alone.
+    fn grown(self, step: &Step<'_>, reader: tir::Block, site: &Site) -> Operand {
+        let (ir, buffer, mut operand) = (&*step.ir, self.buffer, self);
         while let [user] = ir.users(operand.value)[..]
             && let &[result] = ir.results(user)
             && ir.has(user, Traits::PURE)
@@ -204,7 +215,7 @@ impl Operand {
         {
             operand = larger;
         }
-        Ok(operand)
+        operand
     }
 
     /// `None` if the value needs anything else from inside the site.
@@ -322,6 +333,21 @@ impl Schedule<'_> {
         self.run_for_block(|b| {
             let op = Pack::build(b, reader.0, buffer, at.map(Value::from));
             op.set_scope(b, scope);
+            op
+        })
+    }
+
+    /// `sched.pack` with `raw`, into registers.
+    pub fn pack_raw(
+        &mut self,
+        reader: BlockHandle,
+        buffer: BufferName,
+        at: LoopHandle,
+    ) -> Result<BlockHandle> {
+        self.run_for_block(|b| {
+            let op = Pack::build(b, reader.0, buffer, Some(at.0));
+            op.set_scope(b, Scope::Local);
+            op.set_raw(b, true);
             op
         })
     }

@@ -3,11 +3,11 @@
 use crate::nest::{check_guardable, guard_load, variables};
 use crate::stage::{Stage, outputs, temporary};
 use crate::{BlockHandle, Primitive, Schedule, Step};
-use terrace::{Body, Builder, Cond, Map, Op, Result, Value, ensure, interface, op};
-use terrace_analysis::{Facts, updates};
-use terrace_dialects::arith;
+use terrace::{Body, Builder, Cond, Map, Op, Result, Use, Value, ensure, interface, op};
+use terrace_analysis::{Facts, Update, updates};
 use terrace_dialects::sched::block;
 use terrace_dialects::tir::{self, AxisKind, BufferType};
+use terrace_dialects::{Combiner, arith};
 
 const MAX_MULTIPLE: i64 = 1 << 20;
 
@@ -99,20 +99,40 @@ impl Primitive for Pad {
                 ir.set_type(output.buffer, ty.into());
             }
             for update in all_updates.iter().filter(|_| axes[position].kind == AxisKind::Reduce) {
-                let at =
-                    ir.operands(update.combine).iter().position(|&operand| operand != update.load.result(ir));
-                let at =
-                    terrace::Use { op: update.combine, position: at.expect("an update has a term") as u32 };
-                let builder = &mut Builder::before(ir, update.combine);
-                let term = builder.operands(at.op)[at.position as usize];
-                let ty = builder.ty(term);
-                let identity = arith::constant(builder, &update.combiner.identity(ty), ty);
-                let holds = tir::Holds::emit(builder, std::slice::from_ref(&is_real));
-                let chosen = arith::Select::emit(builder, holds, term, identity);
-                ir.set_operand(at, chosen);
+                let follows = |op: Op| depends.get(&op).is_some_and(|axes| axes.contains(&variable));
+                make_identity(ir, update, &is_real, follows);
             }
         }
         Ok(Vec::new())
+    }
+}
+
+/// Makes an update's term the identity where `is_real` fails. A product of two operands that both follow
+/// the axis is zeroed in its factors, so that it stays a multiply-add and the test can move to their copies.
+fn make_identity(ir: &mut Body, update: &Update, is_real: &Cond, follows: impl Fn(Op) -> bool) {
+    let at = ir.operands(update.combine).iter().position(|&operand| operand != update.load.result(ir));
+    let at = Use { op: update.combine, position: at.expect("an update has a term") as u32 };
+    let term = ir.operands(at.op)[at.position as usize];
+    let (ty, identity) = (ir.ty(term), update.combiner.identity(ir.ty(term)));
+    let is_product = |&op: &Op| {
+        (update.combiner, Combiner::of(ir, op)) == (Combiner::Sum, Some(Combiner::Product))
+            && ir.uses(term).count() == 1
+            && ir.operands(op).iter().all(|&factor| ir.defining_op(factor).is_some_and(&follows))
+    };
+    // For floats that is -0 times +0.
+    let replaced = match ir.defining_op(term).filter(is_product) {
+        Some(op) => {
+            vec![(Use { op, position: 0 }, identity), (Use { op, position: 1 }, Combiner::Sum.start(ty))]
+        }
+        None => vec![(at, identity)],
+    };
+    for (at, datum) in replaced {
+        let builder = &mut Builder::before(ir, at.op);
+        let (real, spare) =
+            (builder.operands(at.op)[at.position as usize], arith::constant(builder, &datum, ty));
+        let holds = tir::Holds::emit(builder, std::slice::from_ref(is_real));
+        let chosen = arith::Select::emit(builder, holds, real, spare);
+        ir.set_operand(at, chosen);
     }
 }
 
