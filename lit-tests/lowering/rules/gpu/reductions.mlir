@@ -25,7 +25,7 @@ func.func @matrix_vector(%a: !te.tensor<[m, k], f32>, %b: !te.tensor<[k], f32>) 
 // RUNS: vector_matrix
 // CHECK-LABEL: @vector_matrix(
 // CHECK: tir.for thread_x %{{.*}} : 32
-// CHECK: tir.for thread_y %{{.*}} : 8
+// CHECK: tir.for thread_y %{{.*}} : 32
 // CHECK: tir.block "c_partial"
 func.func @vector_matrix(%a: !te.tensor<[131, 45], f32>, %b: !te.tensor<[131], f32>) -> !te.tensor<[45], f32> {
   %c = te.compute "c" [%j : 45] sum [%k : 131] : f32 {
@@ -40,7 +40,7 @@ func.func @vector_matrix(%a: !te.tensor<[131, 45], f32>, %b: !te.tensor<[131], f
 // Short rows share a block.
 // RUNS: row_max
 // CHECK-LABEL: @row_max(
-// CHECK: tir.for thread_y %{{.*}} : 8
+// CHECK: tir.for thread_y %{{.*}} : 7
 // CHECK: tir.for thread_x %{{.*}} : 4
 func.func @row_max(%a: !te.tensor<[7, 48], i32>) -> !te.tensor<[7], i32> {
   %r = te.compute "r" [%i : 7] max [%k : 48] : i32 {
@@ -52,7 +52,7 @@ func.func @row_max(%a: !te.tensor<[7, 48], i32>) -> !te.tensor<[7], i32> {
 
 // RUNS: column_sums --dim m=29,n=37
 // CHECK-LABEL: @column_sums(
-// CHECK: tir.for thread_y %{{.*}} : 8
+// CHECK: tir.for thread_y %{{.*}} : 32
 // CHECK: tir.block "r_partial"
 func.func @column_sums(%a: !te.tensor<[m, n], f32>) -> !te.tensor<[n], f32> {
   %r = te.compute "r" [%j : n] sum [%k : m] : f32 {

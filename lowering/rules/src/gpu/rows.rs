@@ -19,6 +19,9 @@ pub(super) const WARP: i64 = 32;
 const MIN_LENGTH: i64 = 32;
 /// With this many results for each core, a thread for each result fills the device.
 const RESULTS_PER_CORE: i64 = 1024;
+const MAX_THREADS: i64 = 1024;
+/// The loads that a thread has under way at once.
+const LOADS_IN_FLIGHT: i64 = 4;
 /// The most rows of a few-row product that one pass over the matrix serves.
 const MAX_REUSE: i64 = 4;
 
@@ -79,7 +82,9 @@ impl Team {
         let steps = reduction.length.map(|length| length / (4 * vector));
         if !reduction.is_along {
             let rows = covering(rows, WARP.min(all));
-            let threads = covering(steps, (all / rows).min(gpu.threads_along[1]));
+            // Such blocks are few, so each has all the threads that it may.
+            let most = (gpu.threads.min(MAX_THREADS) / rows).min(gpu.threads_along[1]);
+            let threads = covering(steps, 1 << most.ilog2());
             return Team {
                 rows,
                 threads,
@@ -284,6 +289,9 @@ fn share_member(
     let [thread, lane] = s.split(part, vector)?;
     arrange(s, spatial, &[thread], [&serial, &[lane]])?;
     vectorize(s, lane)?;
+    let is_short = size_of(s, rounds).is_some_and(|size| size <= LOADS_IN_FLIGHT);
+    let together = if is_short { rounds } else { s.split(rounds, LOADS_IN_FLIGHT)?[1] };
+    s.unroll(together)?;
 
     let loops = s.loops(handle)?;
     let (&part, spatial) = loops[loops.len() - count - 1..].split_last().expect("it combines the parts");
