@@ -77,3 +77,16 @@ sched.sequence @no_producers for @fork {
   %none = sched.producers %p
   // ERROR: `sched.producers` gives 0 results here, but 1 are named
 }
+
+sched.sequence @names_that_the_printer_numbered for @chain {
+  %p = sched.block "p"
+  %c = sched.block "c"
+  %i, %j = sched.loops %p
+  %r, %s = sched.loops %c
+  %outer, %inner = sched.split %j by [4]
+  %outer_0, %inner_0 = sched.split %s by [4]
+  %second = sched.loop "inner" number 1
+  sched.vectorize %second
+  // CHECK: tir.for %inner : 4
+  // CHECK: tir.for vector %inner : 4
+}

@@ -2,7 +2,7 @@
 
 use crate::directives::Directives;
 use terrace::{
-    Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Op, Result, Set, Value, bail, ensure, error,
+    Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Name, Op, Result, Set, Value, bail, ensure, error,
 };
 use terrace_analysis::{check_block_claim, check_loop_claim};
 use terrace_dialects::func::{Func, extent_bindings};
@@ -87,11 +87,19 @@ pub(crate) struct Handles {
     live: Map<Value, Op>,
     /// The step that erased what a handle stood for.
     consumed: Map<Value, Op>,
+    names: Set<Name>,
 }
 
 impl Handles {
     pub(crate) fn get(&self, handle: Value) -> Option<Op> {
         self.live.get(&handle).copied()
+    }
+
+    /// A handle's name without the number that the printer adds to tell it from an earlier one. Steps
+    /// derive names from loops and find loops by name, so a printed schedule must name them as it did.
+    fn as_written(&self, name: Name) -> Name {
+        let numbered = name.as_str().rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+        numbered.map(|(stem, _)| Name::from(stem)).filter(|stem| self.names.contains(stem)).unwrap_or(name)
     }
 
     /// Applies the op of `text` to `ir`, or refuses and leaves `ir` as it was.
@@ -134,8 +142,9 @@ impl Handles {
             if let Some(each) = ir.cast::<For>(made).filter(|_| made.index() >= first_new)
                 && let Some(wish) = text.value_name(handle).filter(|wish| !wish.starts_with(char::is_numeric))
             {
-                ir.set_value_name(each.variable(ir), wish);
+                ir.set_value_name(each.variable(ir), self.as_written(wish));
             }
+            self.names.extend(text.value_name(handle));
             self.live.insert(handle, made);
         }
         if changes.iter().any(|change| matches!(change, Change::Erased(_))) {

@@ -189,7 +189,7 @@ impl Case<'_> {
             (self.watcher)(Progress::Text(&format!("{}\n{text}", program.text), flags));
             text
         };
-        if self.dice.percent(15) {
+        if self.dice.percent(if self.target.gpu().is_some() { 35 } else { 15 }) {
             self.tally.add(tally::AUTOMATIC, 1);
             let automatic =
                 schedules(module, Some(self.target), Choice::Auto).map_err(|fault| vec![fault])?;

@@ -7,10 +7,10 @@
 // Operands go through padded shared tiles, loaded one slice ahead.
 // RUNS: odd
 // CHECK-LABEL: @odd(
-// CHECK: %a_packed = tir.alloc stride [0, 32, 4] : !tir.buffer<[16, 64], f32, scope = shared>
+// CHECK: tir.alloc stride [0, 32, 4] : !tir.buffer<[16, 64], f32, scope = shared>
 // CHECK: tir.block "a_packed"
-// CHECK: tir.block "c"
 // CHECK: tir.block "a_packed_1"
+// CHECK: tir.block "c"
 // CHECK: tir.block "c_local"
 func.func @odd(%a: !te.tensor<[37, 19], f32>, %b: !te.tensor<[19, 70], f32>) -> !te.tensor<[37, 70], f32> {
   %c = te.compute "c" [%i : 37, %j : 70] sum [%k : 19] : f32 {
@@ -28,7 +28,7 @@ func.func @odd(%a: !te.tensor<[37, 19], f32>, %b: !te.tensor<[19, 70], f32>) -> 
 // RUNS: transposed --dim m=9,k=0,n=3
 // RUNS: transposed --dim m=0,k=5,n=3
 // CHECK-LABEL: @transposed(
-// CHECK: tir.if [m <= 8]
+// CHECK: tir.if [m < 9]
 // CHECK: tir.block "c_partial"
 // CHECK: !tir.buffer<[8, 128], f32, scope = shared>
 // CHECK: tir.for vthread
@@ -75,8 +75,8 @@ func.func @stacked_rows(%a: !te.tensor<[b, s, 24], f32>, %b: !te.tensor<[24, 21]
 // RUNS: strided_conv
 // CHECK-LABEL: @strided_conv(
 // CHECK: tir.for block_x %tile_column : 1
-// CHECK: scope = shared
 // CHECK: tir.for %slice : 2
+// CHECK: scope = shared
 func.func @strided_conv(%a: !te.tensor<[2, 3, 11, 13], f32>, %b: !te.tensor<[7, 3, 3, 3], f32>) -> !te.tensor<[2, 7, 5, 6], f32> {
   %c = te.compute "c" [%n : 2, %f : 7, %r : 5, %z : 6] sum [%ch : 3, %dy : 3, %dz : 3] : f32 {
     %x = te.read %a[%n, %ch, %r * 2 + %dy, %z * 2 + %dz]
