@@ -81,3 +81,18 @@ func.func @proved(%a: !tir.buffer<[n * 2], i32>, %m: index {te.extent = "m"}, %r
   }
   return
 }
+
+// -----
+
+func.func @moving_view(%a: !tir.buffer<[5], i32>) {
+  tir.for %i : 4 {
+    // expected-error @below {{cannot prove that instances of "b"}}
+    tir.block "b" [%v = %i] {
+      %w = tir.view %a at 0 - %v : !tir.buffer<[5], i32>
+      %x = tir.load %w[%v]  // expected-note {{reads}}
+      %y = arith.addi %x, %x : i32
+      tir.store %y, %w[%v]  // expected-note {{writes}}
+    }
+  }
+  return
+}

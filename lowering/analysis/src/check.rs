@@ -98,7 +98,8 @@ fn has_own_elements(ir: &Body, block: tir::Block, all: &[Access]) -> bool {
         let own = subscript(write);
         let lists = |&axis: &Value| own.as_ref().is_some_and(|(_, at)| at.contains(&axis.into()));
         let mut others = all.iter().filter(|other| other.storage(ir) == write.storage(ir));
-        spatial.iter().all(lists) && others.all(|other| subscript(other) == own)
+        let is_fixed = write.buffer.is_some_and(|buffer| crate::origin(ir, buffer).vars().is_empty());
+        is_fixed && spatial.iter().all(lists) && others.all(|other| subscript(other) == own)
     })
 }
 

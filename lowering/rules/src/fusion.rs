@@ -3,7 +3,7 @@
 use crate::pattern::Pattern;
 use crate::steps::{all_blocks, handle_of, pattern_of};
 use terrace_dialects::math::Approximate;
-use terrace_dialects::tir::{self, AxisKind};
+use terrace_dialects::tir;
 use terrace_ir::{Body, Op, Result};
 use terrace_schedule::{BlockHandle, Schedule};
 
@@ -67,7 +67,6 @@ pub(crate) fn inline_maps(s: &mut Schedule<'_>) {
 }
 
 fn is_worth_inlining(ir: &Body, map: &Pattern) -> Option<bool> {
-    let is_map = map.axes.iter().all(|axis| axis.kind == AxisKind::Spatial);
     let [output] = &map.writes[..] else { return None };
     let loads = ir.users(output.buffer).into_iter().filter_map(|user| ir.cast::<tir::Load>(user));
     // Inlining expands only one of several equal loads.
@@ -84,7 +83,7 @@ fn is_worth_inlining(ir: &Body, map: &Pattern) -> Option<bool> {
         times = times.saturating_add(repeats);
     }
     let is_cheap = own <= TRIVIAL_COST || (times - 1).saturating_mul(own) <= MAX_REPEATED_COST;
-    Some(is_map && times > 0 && own <= MAX_COST && is_cheap)
+    Some(map.is_map() && times > 0 && own <= MAX_COST && is_cheap)
 }
 
 fn cost(ir: &Body, block: tir::Block) -> i64 {

@@ -1,6 +1,6 @@
 //! What rules see of a block: its axes, and which of them each access steps along.
 
-use terrace_analysis::{accesses, own_nest};
+use terrace_analysis::{Facts, accesses, own_nest};
 use terrace_dialects::tir::{self, AxisKind, LoopKind};
 use terrace_ir::{Body, Expr, Map, Op, Value};
 
@@ -118,6 +118,16 @@ impl Pattern {
     /// The same, if it is a constant.
     pub(crate) fn count(&self, axes: &[usize]) -> Option<i64> {
         self.volume(axes.iter().copied())?.as_constant()
+    }
+
+    /// The most that it can be where the block runs.
+    pub(crate) fn most(&self, ir: &Body, axes: &[usize]) -> Option<i64> {
+        Facts::at(ir, own_nest(ir, self.block).0).range(&self.volume(axes.iter().copied())?).max
+    }
+
+    /// Whether it has only spatial axes.
+    pub(crate) fn is_map(&self) -> bool {
+        self.axes.iter().all(|axis| axis.kind == AxisKind::Spatial)
     }
 
     /// The size in bits of the widest element that it touches.

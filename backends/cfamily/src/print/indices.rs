@@ -149,6 +149,16 @@ impl Printer<'_, '_> {
             Atom::Extent(name) => return self.leaf(&self.extents[name].clone()),
             _ => atom.operands().expect("not a leaf"),
         };
+        // NVIDIA's assembler (CUDA 13.0) can shift a negated register before it negates it.
+        let is_negation =
+            dividend.constant_term() == 0 && dividend.terms().iter().all(|&(_, factor)| factor < 0);
+        if matches!(atom, Atom::FloorDiv(..))
+            && divisor.as_constant() > Some(0)
+            && is_negation
+            && flag.is_none()
+        {
+            return self.polynomial(&-(-dividend).ceil_div(divisor), flag);
+        }
         let [x, y] = [dividend, divisor].map(|expr| terrace_ir::recurse(|| self.polynomial(expr, flag)));
         let power = divisor.as_constant().filter(|&divisor| divisor > 0 && divisor.count_ones() == 1);
         let truncates = divisor.as_constant() > Some(0) && self.indices.is_natural(dividend);

@@ -94,3 +94,28 @@ func.func @time_steps(%a: !tir.buffer<[n], i32>, %b: !tir.buffer<[n], i32>) {
   }
   return
 }
+
+// Overlapping windows are left to one thread each, however large.
+// RUNS: wide_windows --dim n=9
+// CHECK-LABEL: @wide_windows(
+// CHECK: tir.for thread_x %thread : 256
+// CHECK-NOT: partial
+func.func @wide_windows(%a: !te.tensor<[n + 40], f32>) -> !te.tensor<[n], f32> {
+  %r = te.compute "r" [%i : n] sum [%k : 41] : f32 {
+    %x = te.read %a[%i + %k]
+    te.yield %x
+  }
+  return %r : !te.tensor<[n], f32>
+}
+
+// RUNS: reshape --dim m=0
+// RUNS: reshape --dim m=5
+// CHECK-LABEL: @reshape(
+func.func @reshape(%x: !te.tensor<[m, 3], f32>) -> !te.tensor<[m * 3], f32> {
+  %flat = te.compute "flat" [%i : m * 3] : f32 {
+    %a = te.read %x[%i floordiv 3, %i mod 3]
+    %negated = arith.negf %a : f32
+    te.yield %negated
+  }
+  return %flat : !te.tensor<[m * 3], f32>
+}

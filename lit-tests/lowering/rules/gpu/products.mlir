@@ -146,3 +146,49 @@ func.func @few_columns(%a: !te.tensor<[45, 131], f32>, %b: !te.tensor<[131, 2], 
   }
   return %c : !te.tensor<[45, 2], f32>
 }
+
+// The groups of a convolution are a batch of products, and still one kernel.
+// RUNS: grouped
+// CHECK-LABEL: @grouped(
+// CHECK: tir.for block_z %{{.*}} : 3
+// CHECK: scope = shared
+// CHECK-NOT: tir.for block_
+func.func @grouped(%a: !te.tensor<[9, 7, 9], f32>, %b: !te.tensor<[24, 3, 3, 3], f32>) -> !te.tensor<[24, 5, 7], f32> {
+  %c = te.compute "c" [%f : 24, %r : 5, %z : 7] sum [%ch : 3, %dy : 3, %dz : 3] : f32 {
+    %x = te.read %a[(%f floordiv 8) * 3 + %ch, %r + %dy, %z + %dz]
+    %y = te.read %b[%f, %ch, %dy, %dz]
+    %p = arith.mulf %x, %y : f32
+    te.yield %p
+  }
+  return %c : !te.tensor<[24, 5, 7], f32>
+}
+
+// One tile cannot fill the device, so its depth is cut into parts.
+// RUNS: deep
+// CHECK-LABEL: @deep(
+// CHECK: tir.for block_z %{{.*}} : 4
+// CHECK: tir.for block_x
+func.func @deep(%a: !te.tensor<[9, 4096], i32>, %b: !te.tensor<[4096, 11], i32>) -> !te.tensor<[9, 11], i32> {
+  %c = te.compute "c" [%i : 9, %j : 11] sum [%k : 4096] : i32 {
+    %x = te.read %a[%i, %k]
+    %y = te.read %b[%k, %j]
+    %p = arith.muli %x, %y : i32
+    te.yield %p
+  }
+  return %c : !te.tensor<[9, 11], i32>
+}
+
+// Tiny products get a thread for each result.
+// RUNS: tiny --dim b=31
+// CHECK-LABEL: @tiny(
+// CHECK: tir.for thread_x %thread : 256
+// CHECK-NOT: scope = shared
+func.func @tiny(%a: !te.tensor<[b, 3, 3], f32>, %b: !te.tensor<[b, 3, 3], f32>) -> !te.tensor<[b, 3, 3], f32> {
+  %c = te.compute "c" [%h : b, %i : 3, %j : 3] sum [%k : 3] : f32 {
+    %x = te.read %a[%h, %i, %k]
+    %y = te.read %b[%h, %k, %j]
+    %p = arith.mulf %x, %y : f32
+    te.yield %p
+  }
+  return %c : !te.tensor<[b, 3, 3], f32>
+}

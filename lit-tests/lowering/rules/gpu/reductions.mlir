@@ -5,12 +5,15 @@
 // RUN: %S/Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
 
 // RUNS: matrix_vector --dim m=5,k=1031
+// RUNS: matrix_vector --dim m=37,k=3
 // RUNS: matrix_vector --dim m=3,k=0
 // CHECK-LABEL: @matrix_vector(
+// CHECK: tir.if [k < 129]
+// CHECK: tir.for thread_x %{{.*}} : 8
+// CHECK: tir.if [m < 67, k >= 65536]
 // CHECK: tir.for block_x
 // CHECK: tir.for thread_x %{{.*}} : 256
 // CHECK: tir.for vector %{{.*}} : 4
-// CHECK: tir.block "c_partial"
 func.func @matrix_vector(%a: !te.tensor<[m, k], f32>, %b: !te.tensor<[k], f32>) -> !te.tensor<[m], f32> {
   %c = te.compute "c" [%i : m] sum [%k : k] : f32 {
     %x = te.read %a[%i, %k]
@@ -89,6 +92,7 @@ func.func @channel_sums(%a: !te.tensor<[b, 3, 5, 7], f32>) -> !te.tensor<[3], f3
 
 // One kernel, with nothing but the rows' statistics stored.
 // RUNS: softmax --dim b=2,m=3,n=37
+// RUNS: softmax --dim b=1,m=2,n=131
 // RUNS: softmax --dim b=1,m=2,n=0
 // CHECK-LABEL: @softmax(
 // CHECK-NOT: tir.alloc
@@ -169,4 +173,23 @@ func.func @layer_norm(%x: !te.tensor<[m, 72], f32>, %scale: !te.tensor<[72], f32
     te.yield %y
   }
   return %normed : !te.tensor<[m, 72], f32>
+}
+
+// A sum that continues from its buffer is shared among threads all the same.
+// RUNS: accumulate --dim m=3,k=40
+// CHECK-LABEL: @accumulate(
+// CHECK: tir.for thread_x %{{.*}} : 256
+// CHECK: tir.block "sum_partial_partial"
+func.func @accumulate(%a: !tir.buffer<[m, k], f32>, %sums: !tir.buffer<[m], f32>) {
+  tir.for %i : m {
+    tir.for %l : k {
+      tir.block "sum" [%vi = %i] reduce [%vl = %l] {
+        %term = tir.load %a[%vi, %vl]
+        %so_far = tir.load %sums[%vi]
+        %sum = arith.addf %so_far, %term : f32
+        tir.store %sum, %sums[%vi]
+      }
+    }
+  }
+  return
 }

@@ -2,13 +2,14 @@
 //! rows, columns and depth are each several axes. It chooses among kernels, at run time if need be.
 
 use super::rows;
-use super::tiles::{self, Tiles};
+use super::spread::{in_parts, start_afresh};
+use super::tiles::{self, Tiles, written_by};
 use crate::fusion::{absorb_epilogue, absorb_producers};
 use crate::pattern::Pattern;
-use crate::steps::{continues_from_output, handle_of, pattern_of, start_afresh};
+use crate::steps::{ceil_div, continues_from_output, handle_of, pattern_of};
 use terrace_analysis::updates;
 use terrace_dialects::tir::{AxisKind, Scope};
-use terrace_ir::{Body, Cond, Expr, Result};
+use terrace_ir::{Atom, Body, Cond, Diagnostic, Expr, Result};
 use terrace_schedule::{BlockHandle, Schedule};
 use terrace_target::Gpu;
 
@@ -18,6 +19,15 @@ const MIN_WORK: i64 = 1 << 12;
 const FEW_ROWS: i64 = 8;
 /// The least depth that is worth sharing among threads.
 const MIN_SHARED_DEPTH: i64 = 64;
+
+/// Smaller products of a batch get a thread for each result.
+const MIN_BATCHED_RESULTS: i64 = 256;
+/// The fewest filters in a group that make tiles worthwhile.
+const MIN_GROUP: i64 = 8;
+const SMALL_TILE: i64 = 64;
+/// The least depth of one part of a product, and the run of it that is contiguous.
+const MIN_PART_DEPTH: i64 = 1024;
+const PART_RUN: i64 = 64;
 
 /// The positions of a contraction's axes. No operand depends on both a row and a column axis.
 pub(super) struct Roles {
@@ -59,8 +69,25 @@ impl Roles {
 }
 
 pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Option<Result<()>> {
-    Roles::of(s.ir(), pattern)?;
     (pattern.widest() <= 64 && pattern.work().is_none_or(|work| work >= MIN_WORK)).then_some(())?;
+    if let Some((axis, group)) = grouped_axis(s.ir(), pattern) {
+        // A block that is no product even then is left as it was.
+        let outcome = s.attempt(|s| {
+            let grouped = split_groups(s, pattern, axis, group)?;
+            schedule(s, &grouped, gpu).unwrap_or_else(|| Err(no_product()))
+        });
+        if outcome.is_ok() {
+            return Some(outcome);
+        }
+    }
+    let roles = Roles::of(s.ir(), pattern)?;
+    let tile = pattern.count(&[&roles.rows[..], &roles.columns].concat());
+    let is_batched = pattern.count(&roles.batch) != Some(1);
+    (!is_batched || tile.is_none_or(|tile| tile >= MIN_BATCHED_RESULTS)).then_some(())?;
+    if let Some(parts) = parts_of_depth(pattern, &roles, gpu) {
+        let partial = in_parts(s, pattern, parts, PART_RUN);
+        return Some(partial.and_then(|partial| steps(s, &partial, gpu)));
+    }
     if continues_from_output(s.ir(), pattern) {
         return match start_afresh(s, pattern) {
             Ok(partial) => schedule(s, &partial, gpu),
@@ -68,6 +95,57 @@ pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Op
         };
     }
     Some(steps(s, pattern, gpu))
+}
+
+fn no_product() -> Diagnostic {
+    terrace_ir::error!(terrace_ir::Loc::UNKNOWN, "it is no product in this form")
+}
+
+/// A spatial axis that an operand follows only in whole groups, as the channels of a grouped
+/// convolution's input follow its filters, with the size of a group.
+fn grouped_axis(ir: &Body, pattern: &Pattern) -> Option<(usize, i64)> {
+    updates(ir, pattern.block)?;
+    let (variables, mut found) = (pattern.block.variables(ir), None);
+    for index in pattern.reads.iter().flat_map(|read| ir.index_field(read.op, "indices")) {
+        index.for_each_atom(|atom| {
+            if let Atom::FloorDiv(dividend, divisor) = atom
+                && let Some(axis) = pattern
+                    .wide_spatial_axes()
+                    .into_iter()
+                    .find(|&axis| dividend.as_var() == Some(variables[axis]))
+                && let Some(group @ MIN_GROUP..) = divisor.as_constant()
+                && pattern.size(axis).is_some_and(|size| size % group == 0)
+            {
+                found = Some((axis, group));
+            }
+        });
+    }
+    found
+}
+
+fn split_groups(s: &mut Schedule<'_>, pattern: &Pattern, axis: usize, group: i64) -> Result<Pattern> {
+    let sum = handle_of(s, pattern.block)?;
+    let loops = s.loops(sum)?;
+    s.split(loops[axis], group)?;
+    s.rebind(sum)?;
+    let write_back = s.reindex(sum, written_by(s, sum))?;
+    absorb_epilogue(s, write_back);
+    pattern_of(s, sum)
+}
+
+/// Into how many parts to cut the depth of a product whose few tiles would leave most cores idle.
+fn parts_of_depth(pattern: &Pattern, roles: &Roles, gpu: &Gpu) -> Option<i64> {
+    let [batch, rows, columns, depth] =
+        [&roles.batch, &roles.rows, &roles.columns, &roles.depth].map(|axes| pattern.count(axes));
+    let tiles = [rows?, columns?].map(|side| ceil_div(side.max(1), SMALL_TILE));
+    let (tiles, depth) = (batch?.max(1).saturating_mul(tiles[0]).saturating_mul(tiles[1]), depth?);
+    // The parts must be equal, since a guarded block cannot be padded.
+    let fits = |parts: &i64| {
+        depth % (parts * PART_RUN) == 0
+            && depth / parts >= MIN_PART_DEPTH
+            && tiles.saturating_mul(*parts) <= 2 * gpu.cores
+    };
+    (2..10).rev().map(|power| 1 << power).find(fits).filter(|_| rows.min(columns) > Some(FEW_ROWS))
 }
 
 /// A product, and the block that writes its result back through the epilogue.
@@ -80,14 +158,12 @@ pub(super) struct Product {
 fn steps(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Result<()> {
     let sum = handle_of(s, pattern.block)?;
     let pattern = absorb_producers(s, sum, pattern)?;
-    let unfit =
-        || terrace_ir::error!(terrace_ir::Loc::UNKNOWN, "it is no product once its producers are inlined");
-    let roles = Roles::of(s.ir(), &pattern).ok_or_else(unfit)?;
+    let roles = Roles::of(s.ir(), &pattern).ok_or_else(no_product)?;
     let write_back = s.cache_write(sum, Scope::Local, None)?;
     absorb_epilogue(s, write_back);
     let mut rest = Some(Product { sum, write_back });
 
-    let volume = |axes: &[usize]| pattern.volume(axes.iter().copied()).ok_or_else(unfit);
+    let volume = |axes: &[usize]| pattern.volume(axes.iter().copied()).ok_or_else(no_product);
     let (height, width) = (volume(&roles.rows)?, volume(&roles.columns)?);
     let choices = Tiles::choices(gpu, pattern.writes[0].bits, height.as_constant(), width.as_constant());
     let is_deep = pattern.count(&roles.depth).is_none_or(|depth| depth >= MIN_SHARED_DEPTH);

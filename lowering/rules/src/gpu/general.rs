@@ -4,7 +4,7 @@ use super::{bind_grid, block_threads, covering, lanes, vectorize};
 use crate::fusion::absorb_epilogue;
 use crate::pattern::Pattern;
 use crate::steps::{continues_from_output, handle_of, size_of};
-use terrace_analysis::{accesses, carried_conflict};
+use terrace_analysis::{accesses, carried_conflict, updates};
 use terrace_dialects::tir::{self, AxisKind, BufferType, For, LoopKind, Scope};
 use terrace_ir::{Body, Diagnostic, Op, Result, Severity};
 use terrace_schedule::{LoopHandle, Schedule};
@@ -12,6 +12,8 @@ use terrace_target::Gpu;
 
 /// With fewer elements for each core, vectors would leave threads idle.
 const VECTOR_WORK_PER_CORE: i64 = 2048;
+/// A reduction this long is slow in one thread.
+const LONG_WALK: i64 = 1024;
 /// A window this small is unrolled.
 const MAX_WINDOW: i64 = 49;
 /// The most elements of a temporary that each thread can have to itself.
@@ -21,6 +23,18 @@ pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Op
     let is_plain =
         pattern.positions(AxisKind::Ordered).is_empty() && fits_in_thread(s.ir(), pattern.block.op());
     is_plain.then(|| steps(s, pattern, gpu))
+}
+
+/// A remark for a long reduction that threads cannot share, such as an argmax.
+pub(super) fn serial_reduction(ir: &Body, block: tir::Block) -> Option<Diagnostic> {
+    let pattern = Pattern::of(ir, block).filter(|_| updates(ir, block).is_none())?;
+    let is_long =
+        pattern.count(&pattern.positions(AxisKind::Reduce)).is_none_or(|length| length >= LONG_WALK);
+    let message = format!(
+        "each result of {:?} is reduced by one thread, since only named combiners are shared among threads",
+        block.name(ir)
+    );
+    is_long.then(|| Diagnostic::new(Severity::Remark, ir.loc(block), message))
 }
 
 fn steps(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Result<()> {

@@ -2,10 +2,12 @@
 
 mod contraction;
 mod general;
+mod reduction;
 mod rows;
 mod spread;
 mod tiles;
 mod transpose;
+mod variants;
 
 use crate::fusion::inline_maps;
 use crate::steps::{all_blocks, apply, mark_together, size_of};
@@ -16,6 +18,8 @@ use terrace_target::Gpu;
 
 /// Enough threads to a block for several to share a core, on every device.
 const BLOCK_THREADS: i64 = 256;
+/// Threads that read neighbouring words together.
+const WARP: i64 = 32;
 /// The widest access that a thread can make.
 const ACCESS_BITS: usize = 128;
 
@@ -24,10 +28,12 @@ pub(crate) fn schedule(s: &mut Schedule<'_>, gpu: &Gpu) -> Vec<Diagnostic> {
     // Products choose their neighbours first, since an epilogue costs them nothing.
     let mut remarks = apply(s, ("contraction", contraction::schedule), all_blocks(s), gpu);
     inline_maps(s);
-    remarks.extend(apply(s, ("long reduction", spread::schedule), all_blocks(s), gpu));
     // From the last block back, since a block takes the reductions that feed it into its kernel.
+    remarks.extend(apply(s, ("variant", variants::schedule), all_blocks(s).into_iter().rev(), gpu));
+    remarks.extend(apply(s, ("long reduction", spread::schedule), all_blocks(s), gpu));
     remarks.extend(apply(s, ("row", rows::schedule), all_blocks(s).into_iter().rev(), gpu));
     remarks.extend(apply(s, ("transpose", transpose::schedule), all_blocks(s), gpu));
+    remarks.extend(all_blocks(s).into_iter().filter_map(|block| general::serial_reduction(s.ir(), block)));
     remarks.extend(apply(s, ("general", general::schedule), all_blocks(s), gpu));
     remarks.extend(general::schedule_other_nests(s, gpu));
     remarks

@@ -3,18 +3,17 @@
 //! matrix-vector product with its epilogue is one kernel. A row is whatever one result is reduced from.
 
 use super::contraction::Product;
+use super::reduction::{Reduction, leading_reduction};
 use super::tiles::written_by;
-use super::{bind_grid, block_threads, covering, lanes, vectorize};
+use super::{WARP, bind_grid, block_threads, covering, vectorize};
 use crate::pattern::Pattern;
-use crate::steps::{continues_from_output, handle_of, pattern_of, size_of};
+use crate::steps::{handle_of, pattern_of, size_of};
 use terrace_analysis::updates;
-use terrace_dialects::tir::{self, AxisKind, LoopKind, Scope};
-use terrace_ir::{Body, Result, Value};
+use terrace_dialects::tir::{AxisKind, LoopKind, Scope};
+use terrace_ir::Result;
 use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule, Tail};
 use terrace_target::Gpu;
 
-/// Threads that read neighbouring words together.
-pub(super) const WARP: i64 = 32;
 /// A shorter reduction is left to one thread, unless that would take another kernel.
 const MIN_LENGTH: i64 = 32;
 /// With this many results for each core, a thread for each result fills the device.
@@ -24,45 +23,6 @@ const MAX_THREADS: i64 = 1024;
 const LOADS_IN_FLIGHT: i64 = 4;
 /// The most rows of a few-row product that one pass over the matrix serves.
 const MAX_REUSE: i64 = 4;
-
-/// How a reduction's operands lie in memory.
-pub(super) struct Reduction {
-    /// Whether they run along the reduction. If not, neighbouring threads take neighbouring rows.
-    pub(super) is_along: bool,
-    pub(super) length: Option<i64>,
-    pub(super) results: Option<i64>,
-    /// The spatial axis whose neighbours share a block of threads, by its rank among the wide ones.
-    across: Option<usize>,
-    vector: i64,
-}
-
-impl Reduction {
-    /// `reused` is an axis that the largest operand does not depend on.
-    pub(super) fn of(ir: &Body, pattern: &Pattern, reused: Option<usize>) -> Option<Reduction> {
-        updates(ir, pattern.block).filter(|_| pattern.positions(AxisKind::Ordered).is_empty())?;
-        let (wide, depth) = (pattern.wide_spatial_axes(), pattern.positions(AxisKind::Reduce));
-        let last = depth.iter().copied().rfind(|&axis| pattern.size(axis) != Some(1))?;
-        let operands =
-            pattern.reads.iter().filter(|read| reused.is_none_or(|axis| !read.axes.contains(&axis)));
-        let largest = operands.filter(|read| read.axes.contains(&last)).max_by_key(|read| read.axes.len())?;
-        let is_free = |axis: &usize| Some(*axis) != reused;
-        let beside = wide.iter().position(|axis| is_free(axis) && largest.contiguous.contains(axis));
-        let is_along = largest.contiguous.contains(&last) || beside.is_none();
-        let vector = lanes(largest.bits);
-        let is_whole = pattern.size(last).is_none_or(|size| size % vector == 0 && size >= vector * WARP / 4);
-        Some(Reduction {
-            is_along,
-            length: pattern.count(&depth),
-            results: pattern.count(&wide),
-            across: beside.filter(|_| !is_along).or(wide.iter().rposition(is_free)),
-            vector: if is_whole && largest.contiguous.contains(&last) && pattern.widest() <= 64 {
-                vector
-            } else {
-                1
-            },
-        })
-    }
-}
 
 /// The threads of a block.
 struct Team {
@@ -102,52 +62,28 @@ impl Team {
 }
 
 pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Option<Result<()>> {
-    let ir = s.ir();
-    let is_map = pattern.axes.iter().all(|axis| axis.kind == AxisKind::Spatial);
-    let (lead, rows) = if is_map {
-        pattern.reads.iter().rev().find_map(|read| {
-            let rows: Vec<_> =
-                read.axes.iter().copied().filter(|&axis| pattern.size(axis) != Some(1)).collect();
-            Some((feeding_reduction(ir, read.buffer, &pattern.volume(rows.iter().copied())?)?, rows))
-        })?
-    } else {
-        (
-            Pattern::of(ir, pattern.block).filter(|own| !continues_from_output(ir, own))?,
-            pattern.wide_spatial_axes(),
-        )
-    };
+    let (ir, is_map) = (s.ir(), pattern.is_map());
+    let (lead, rows) = leading_reduction(ir, pattern)?;
     let reduction = Reduction::of(ir, &lead, None)?;
     let is_fused = rows.len() < pattern.wide_spatial_axes().len();
     let is_long = reduction.length.is_none_or(|length| length >= MIN_LENGTH);
     let has_few = reduction.results.is_none_or(|results| results < gpu.cores * RESULTS_PER_CORE);
     let is_worthwhile = if is_fused {
         // A few blocks should not be left to map a long row.
-        let map_length = pattern.work().zip(reduction.results).map(|(all, rows)| all / rows.max(1));
+        let along: Vec<_> = (0..pattern.axes.len()).filter(|axis| !rows.contains(axis)).collect();
+        let map_length = pattern.most(ir, &along);
         !super::spread::is_too_long(&Reduction { length: map_length, ..reduction }, gpu)
     } else {
-        is_long && (reduction.is_along || has_few)
+        // Windows overlap, so neighbouring threads already share their loads.
+        let is_crowded =
+            reduction.is_window && reduction.results.is_none_or(|results| results >= gpu.cores * WARP);
+        is_long && !is_crowded && (reduction.is_along || has_few)
     };
     is_worthwhile.then(|| {
         let own = handle_of(s, pattern.block)?;
         let anchor = if is_map { own } else { s.cache_write(own, Scope::Shared, None)? };
         steps(s, anchor, &rows, &reduction, None, gpu)
     })
-}
-
-/// The reduction that gives a temporary of this many elements, directly or through maps of that size.
-fn feeding_reduction(ir: &Body, buffer: Value, results: &terrace_ir::Expr) -> Option<Pattern> {
-    ir.defined_by::<tir::Alloc>(buffer)?;
-    let store = ir.users(buffer).into_iter().find(|&user| ir.is::<tir::Store>(user))?;
-    let writer = Pattern::of(ir, ir.enclosing(store)?)?;
-    (writer.volume(writer.positions(AxisKind::Spatial))? == *results).then_some(())?;
-    if !writer.positions(AxisKind::Reduce).is_empty() {
-        return Some(writer);
-    }
-    // Only earlier blocks are followed, so the search ends.
-    let is_earlier =
-        |buffer: &Value| ir.users(*buffer).iter().all(|&user| !ir.is::<tir::Store>(user) || user < store);
-    let inputs = writer.reads.iter().map(|read| read.buffer).filter(is_earlier);
-    inputs.rev().find_map(|input| feeding_reduction(ir, input, results))
 }
 
 /// A product whose matrix is read once for several of its few rows.
@@ -196,21 +132,26 @@ fn steps(
 
     let results = pattern.volume(rows.iter().copied());
     let mut pending = s.producers(anchor)?;
-    let mut members = Vec::new();
+    let (mut members, mut refusal) = (Vec::new(), None);
     while let Some(producer) = pending.pop() {
         let Ok(member) = pattern_of(s, producer) else { continue };
         let spatial = member.positions(AxisKind::Spatial);
         let is_known = spatial.len() == member.axes.len() || updates(s.ir(), member.block).is_some();
-        if is_known
-            && member.volume(spatial) == results
-            && s.compute_at(producer, grid[grid.len() - 1]).is_ok()
-        {
-            pending.extend(s.producers(producer)?);
-            members.push((producer, member));
+        if !is_known || member.volume(spatial) != results {
+            continue;
+        }
+        match s.compute_at(producer, grid[grid.len() - 1]) {
+            Ok(()) => {
+                pending.extend(s.producers(producer)?);
+                members.push((producer, member));
+            }
+            Err(reason) => refusal = Some(reason),
         }
     }
-    if members.iter().all(|(_, member)| member.positions(AxisKind::Reduce).is_empty()) {
-        terrace_ir::bail!(s.ir().loc(pattern.block), "its reductions are needed elsewhere too");
+    if members.iter().all(|(_, member)| member.is_map()) {
+        return Err(
+            refusal.unwrap_or_else(|| terrace_ir::error!(s.ir().loc(pattern.block), "no reduction feeds it"))
+        );
     }
     for (handle, member) in members {
         share_member(s, handle, &member, &team, reuse)?;

@@ -1,12 +1,11 @@
 //! The rule for maps that read along one axis and write along another. A square goes through shared
 //! memory, so that neighbouring threads touch neighbouring words on both sides.
 
-use super::rows::WARP;
 use super::tiles::written_by;
-use super::{bind_grid, block_threads};
+use super::{WARP, bind_grid, block_threads};
 use crate::pattern::{Pattern, Subscripts};
 use crate::steps::{handle_of, innermost, is_first_read};
-use terrace_dialects::tir::{AxisKind, LoopKind, Scope, StrideRule};
+use terrace_dialects::tir::{LoopKind, Scope, StrideRule};
 use terrace_ir::Result;
 use terrace_schedule::{BufferName, LoopHandle, Schedule};
 use terrace_target::Gpu;
@@ -19,8 +18,8 @@ const PADDING: StrideRule = StrideRule { axis: 0, multiple: WARP, offset: 1 };
 const MAX_SQUARES: usize = 3;
 
 pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Option<Result<()>> {
-    let is_map = pattern.axes.iter().all(|axis| axis.kind == AxisKind::Spatial);
-    (is_map && gpu.has_fast_shared && block_threads(gpu) >= WARP && pattern.widest() <= 64).then_some(())?;
+    (pattern.is_map() && gpu.has_fast_shared && block_threads(gpu) >= WARP && pattern.widest() <= 64)
+        .then_some(())?;
     let is_long = |axis: &usize| pattern.size(*axis).is_none_or(|size| size >= MIN_SIDE);
     let written = pattern.writes.first()?.contiguous.iter().copied().find(is_long)?;
     let crossing = |read: &Subscripts| {

@@ -3,7 +3,7 @@
 use crate::nest::{build_loops, derived_name, reduces_over};
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
 use terrace::{Builder, Expr, Loc, Mapping, Name, Op, Result, Type, Value, interface, op};
-use terrace_analysis::{check_block_claim, own_nest};
+use terrace_analysis::{Facts, check_block_claim, own_nest};
 use terrace_dialects::sched::{HANDLE, block, r#loop};
 use terrace_dialects::tir::{Axis, AxisKind, Block, For, replace_index};
 
@@ -33,6 +33,11 @@ impl Primitive for Rebind {
             ir.remove_argument(body, 0);
         }
         block.set_axes(ir, &new);
+        // A quotient of an old axis may now be just a new one.
+        for op in ir.pre_order(block.op()).skip(1).collect::<Vec<_>>() {
+            let facts = Facts::at(ir, op);
+            ir.map_indices(op, |index| facts.simplify(index));
+        }
         // The mark spoke of the old axes.
         block.set_assume_independent(ir, false);
         match check_block_claim(ir, block) {

@@ -2,11 +2,12 @@
 
 use super::inline::check_elementwise;
 use crate::checks::check_stays_checked;
+use crate::checks::first_check;
 use crate::nest::{check_can_pass, hoist_definitions, instantiate, is_repeated, run_of, sweep};
 use crate::stage::{Stage, outputs, temporary};
 use crate::{BlockHandle, Primitive, Schedule, Step};
 use terrace::{Body, Builder, Expr, Mapping, Op, Place, Result, Value, interface, op};
-use terrace_analysis::{Facts, accesses};
+use terrace_analysis::{Access, Facts, accesses};
 use terrace_dialects::sched::block;
 use terrace_dialects::tir::{self, If, Load, Store};
 
@@ -37,10 +38,21 @@ fn latest_store(ir: &Body, consumer: tir::Block) -> Option<Store> {
     stores.max_by(|a, b| crate::nest::text_order(ir, a.op(), b.op()))
 }
 
+/// Whether the block only stores what it computes from other buffers, so that a point may run twice.
+fn is_repeatable(ir: &Body, block: tir::Block) -> bool {
+    let all = accesses(ir, block.op());
+    let is_read =
+        |write: &Access| all.iter().any(|read| !read.writes && read.storage(ir) == write.storage(ir));
+    let is_plain = |write: &Access| ir.is::<Store>(write.op) && !is_read(write);
+    first_check(ir, &[block.op()]).is_none() && all.iter().filter(|access| access.writes).all(is_plain)
+}
+
 /// Returns the producer.
 pub(super) fn reverse_inline(step: &mut Step<'_>, consumer: tir::Block) -> Result<tir::Block> {
     check_elementwise(step, consumer)?;
-    outputs(step, consumer)?;
+    if !is_repeatable(step.ir, consumer) {
+        outputs(step, consumer)?;
+    }
     let (stage, ir, name) = (Stage::of(step, consumer)?, &*step.ir, step.show(consumer));
     let found = latest_store(ir, consumer)
         .and_then(|store| Some((store, ir.cast::<tir::Block>(ir.parent(store.op())?)?)));
