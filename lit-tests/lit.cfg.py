@@ -54,6 +54,10 @@ config.substitutions.append(
     ("%each-stage-round-trips", str(root / "lit-tests" / "each-stage-round-trips.sh"))
 )
 
+for ap_types in root.glob(".venv/lib/*/site-packages/hls4ml/templates/vivado/ap_types"):
+    config.substitutions.append(("%ap-types", str(ap_types)))
+    config.environment["TERRACE_AP_TYPES"] = str(ap_types)
+
 gpu_variables = [
     "CUDA_HOME",
     "CUDA_VISIBLE_DEVICES",

@@ -66,3 +66,10 @@ if [[ $(cat .venv/packages 2>/dev/null) != "${python_packages[*]}" ]]; then
     .venv/bin/pip install --quiet --disable-pip-version-check "${python_packages[@]}"
     echo "${python_packages[*]}" >.venv/packages
 fi
+
+# Only its copy of the vendor's ap_int.h and ap_fixed.h is used, so it needs none of its dependencies.
+hls4ml=1.3.1
+if ! compgen -G ".venv/lib/*/site-packages/hls4ml-$hls4ml.dist-info" >/dev/null; then
+    echo "setup: installing hls4ml==$hls4ml into .venv"
+    .venv/bin/pip install --quiet --disable-pip-version-check --no-deps "hls4ml==$hls4ml"
+fi

@@ -27,8 +27,19 @@ pub enum Output {
     Library,
 }
 
+/// What differs between the compilers of C and of C++.
+#[derive(Clone, Copy)]
+struct Language {
+    name: &'static str,
+    variable: &'static str,
+}
+
+const C: Language = Language { name: "C", variable: "CC" };
+const CXX: Language = Language { name: "C++", variable: "CXX" };
+
 /// One run of the compiler.
 pub struct Build {
+    language: Language,
     /// The program, and the arguments that `$CC` gives it.
     compiler: Vec<String>,
     cpu: &'static Cpu,
@@ -54,12 +65,20 @@ pub fn flags(cpu: &Cpu) -> Vec<String> {
     general.into_iter().chain(machine).chain(width).collect()
 }
 
-/// `$CC` as a shell would split it, or else the usual name of the compiler for this CPU.
+/// The language's variable, as a shell would split it.
+fn chosen_compiler(Language { variable, .. }: Language) -> Result<Vec<String>> {
+    let setting = env::var_os(variable).unwrap_or_default();
+    setting.to_str().and_then(shlex::split).ok_or_else(|| {
+        failure(format!(
+            "expected a command with balanced quotes in ${variable}, found `{}`",
+            setting.display()
+        ))
+    })
+}
+
+/// `$CC`, or else the usual name of the compiler for this CPU.
 fn find_compiler(cpu: &Cpu) -> Result<Vec<String>> {
-    let setting = env::var_os("CC").unwrap_or_default();
-    let words = setting.to_str().and_then(shlex::split).ok_or_else(|| {
-        failure(format!("expected a command with balanced quotes in $CC, found `{}`", setting.display()))
-    })?;
+    let words = chosen_compiler(C)?;
     Ok(match words.is_empty() {
         false => words,
         true if cpu.arch == Cpu::host().arch => vec!["cc".into()],
@@ -70,23 +89,45 @@ fn find_compiler(cpu: &Cpu) -> Result<Vec<String>> {
 impl Build {
     /// A build for this CPU, with no input yet.
     pub fn new(cpu: &'static Cpu) -> Result<Build> {
-        let compiler = find_compiler(cpu)?;
+        Build::with(C, find_compiler(cpu)?, cpu)
+    }
+
+    /// A build of C++ for this machine, by `$CXX`. Templates take so long at `-O2` that the default is `-O1`.
+    pub fn cxx() -> Result<Build> {
+        let mut compiler = chosen_compiler(CXX)?;
+        compiler.extend(compiler.is_empty().then(|| "g++".into()));
+        compiler.extend(compiler.iter().all(|word| !word.starts_with("-O")).then(|| "-O1".into()));
+        Build::with(CXX, compiler, Cpu::host())
+    }
+
+    fn with(language: Language, compiler: Vec<String>, cpu: &'static Cpu) -> Result<Build> {
         let folder = tempfile::Builder::new().prefix("terrace-").tempdir().map_err(|reason| {
             failure(format!(
                 "cannot make a folder for the C compiler in {}: {reason}",
                 env::temp_dir().display()
             ))
         })?;
-        Ok(Build { compiler, cpu, folder, arguments: Vec::new() })
+        Ok(Build { language, compiler, cpu, folder, arguments: Vec::new() })
     }
 
     /// Adds an input. The extension of its name tells the compiler what it is.
     pub fn file(mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<Build> {
+        self.arguments.push(self.write(name, contents)?.into());
+        Ok(self)
+    }
+
+    /// Adds a header, which is found before those of folders that later arguments name.
+    pub fn header(self, name: &str, contents: &str) -> Result<Build> {
+        self.write(name, contents)?;
+        let folder = self.folder.path().to_owned();
+        Ok(self.arguments([PathBuf::from("-I"), folder]))
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
         let path = self.folder.path().join(name);
         fs::write(&path, contents)
             .map_err(|reason| failure(format!("cannot write {}: {reason}", path.display())))?;
-        self.arguments.push(path.into());
-        Ok(self)
+        Ok(path)
     }
 
     /// Adds arguments after the inputs so far, such as libraries to link.
@@ -123,23 +164,29 @@ impl Build {
             Output::Library => ("-shared", "out.so", &["-lm"]),
         };
         let (path, shown) = (self.folder.path().join(name), self.compiler.join(" "));
+        let Language { name: language, variable } = self.language;
         let mut command = Command::new(&self.compiler[0]);
         command.args(&self.compiler[1..]).args(flags(self.cpu).iter().filter(|flag| !self.overrides(flag)));
         command.args(["-fPIC", mode, "-o"]).arg(&path).args(&self.arguments).args(libraries);
         // Whatever a crashing compiler leaves behind is removed with the folder.
         let result =
             command.env("TMPDIR", self.folder.path()).stdin(Stdio::null()).output().map_err(|reason| {
-                failure(format!("cannot run the C compiler `{shown}`: {reason}; set $CC to GCC or Clang"))
+                failure(format!(
+                    "cannot run the {language} compiler `{shown}`: {reason}; set ${variable} to GCC or Clang"
+                ))
             })?;
         let said = self.excerpt(&[result.stdout, result.stderr].concat());
         if !result.status.success() {
-            return Err(failure(format!("the C compiler `{shown}` failed ({}){said}", result.status)));
+            return Err(failure(format!(
+                "the {language} compiler `{shown}` failed ({}){said}",
+                result.status
+            )));
         }
         if !path.exists() {
-            return Err(failure(format!("the C compiler `{shown}` wrote no output{said}")));
+            return Err(failure(format!("the {language} compiler `{shown}` wrote no output{said}")));
         }
         if !said.is_empty() {
-            eprintln!("warning: the C compiler `{shown}` said{said}");
+            eprintln!("warning: the {language} compiler `{shown}` said{said}");
         }
         Ok(path)
     }

@@ -95,6 +95,11 @@ pub(crate) trait Flavour {
         None
     }
 
+    /// Whether it describes hardware, and so has the vendor's types for numbers that C lacks.
+    fn is_hardware(&self) -> bool {
+        false
+    }
+
     /// What it offers if its functions are kernels, which have no heap and cannot return a failure.
     fn gpu(&self) -> Option<&dyn GpuFlavour> {
         None

@@ -5,6 +5,7 @@
 mod c;
 mod flavour;
 mod gpu;
+pub mod hls;
 mod listing;
 mod names;
 mod print;

@@ -73,11 +73,20 @@ impl Listing {
 /// Where a line may break, and how much that would hinder reading: after a comma or a semicolon, or
 /// failing that an operator, inside as few brackets as possible.
 fn breaks(line: &str) -> Vec<(usize, i32)> {
-    let (mut depth, mut found) = (0, Vec::new());
+    let (mut depth, mut templates, mut found) = (0, 0, Vec::new());
     for (at, byte) in code_bytes(line) {
         let cost = match byte {
             b'(' | b'[' | b'{' | b')' | b']' | b'}' => {
                 depth += if b"([{".contains(&byte) { 1 } else { -1 };
+                continue;
+            }
+            // An operator has a space before it, and the arguments of a template stay together.
+            b'<' if line[..at].ends_with(|last: char| last.is_ascii_alphanumeric()) => {
+                templates += 1;
+                continue;
+            }
+            _ if templates > 0 => {
+                templates -= i32::from(byte == b'>');
                 continue;
             }
             b',' | b';' => 0,

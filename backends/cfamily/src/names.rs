@@ -71,7 +71,7 @@ pub(crate) fn stem_of(wish: &str) -> String {
 }
 
 /// Gives out names that are legal, and distinct from every name in scope.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Namer {
     taken: Set<String>,
     /// The names in scope, oldest first, each with its stem and the number it had before.

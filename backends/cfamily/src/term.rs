@@ -64,12 +64,23 @@ pub(crate) struct Term {
     pub constant: Option<Datum>,
     /// A way to write the opposite of a truth without `!`.
     negation: Option<Rc<Term>>,
+    /// What it converts, if an assignment to its type would convert that alike.
+    unconverted: Option<Rc<str>>,
 }
 
 impl Term {
     pub fn new(text: impl Into<String>, level: Level, ty: CType) -> Term {
         let width = if ty == CType::BOOL { 1 } else { ty.bits() };
-        Term { text: text.into(), level, ty, width, is_exact: true, constant: None, negation: None }
+        Term {
+            text: text.into(),
+            level,
+            ty,
+            width,
+            is_exact: true,
+            constant: None,
+            negation: None,
+            unconverted: None,
+        }
     }
 
     /// A name, a subscript or the like.
@@ -79,6 +90,16 @@ impl Term {
 
     pub fn call<T: fmt::Display>(function: &str, arguments: impl IntoIterator<Item = T>, ty: CType) -> Term {
         Term::primary(format!("{function}({})", arguments.into_iter().join(", ")), ty)
+    }
+
+    /// `TYPE(value)`, for a class that also converts implicitly.
+    pub fn construct(spelled: &str, value: &str, ty: CType) -> Term {
+        Term { unconverted: Some(value.into()), ..Term::call(spelled, [value], ty) }
+    }
+
+    /// The text that gives this value to a place of this type.
+    pub fn initialiser(&self, place: CType) -> &str {
+        self.unconverted.as_deref().filter(|_| place == self.ty).unwrap_or(&self.text)
     }
 
     /// An exact value of this width.
@@ -138,7 +159,7 @@ impl Term {
 
     /// The statement that gives this place a value.
     pub fn assigned(&self, value: &Term) -> String {
-        format!("{self} = {value};")
+        format!("{self} = {};", value.initialiser(self.ty))
     }
 
     /// The opposite of a scalar truth.

@@ -5,16 +5,27 @@
 //! integers of whatever size its producer gives.
 
 use std::fmt;
+use terrace_dialects::hls::{self, Format};
 use terrace_ir::{FloatKind, Type};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Number {
     Bool,
-    Int { bits: u32, is_signed: bool },
+    Int {
+        bits: u32,
+        is_signed: bool,
+    },
     Float(FloatKind),
+    /// `ap_int` or `ap_uint`, which has no spare bit.
+    Ap {
+        width: u32,
+        is_signed: bool,
+    },
+    /// `ap_fixed` or `ap_ufixed`.
+    Fixed(Format),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) struct CType {
     pub number: Number,
     pub lanes: Option<u32>,
@@ -46,6 +57,23 @@ impl CType {
         element.int_width().map_or(CType::of(element), |width| CType::BOOL.int(container(width), is_signed))
     }
 
+    /// The vendor's type for a number that is not one of C's own. A record is its word.
+    pub fn vendor(ty: Type) -> Option<CType> {
+        if let Some(format) = Format::of(ty) {
+            return Some(CType { number: Number::Fixed(format), lanes: None });
+        }
+        let odd = || ty.int_width().filter(|width| ![1, 8, 16, 32, 64].contains(width));
+        Some(CType::ap(hls::raw_type(ty).map_or_else(odd, |raw| raw.int_width())?, false))
+    }
+
+    pub fn ap(width: u32, is_signed: bool) -> CType {
+        CType { number: Number::Ap { width, is_signed }, lanes: None }
+    }
+
+    pub fn is_vendor(self) -> bool {
+        matches!(self.number, Number::Ap { .. } | Number::Fixed(_))
+    }
+
     /// Integers of this size, in as many lanes.
     pub const fn int(self, bits: u32, is_signed: bool) -> CType {
         CType { number: Number::Int { bits, is_signed }, lanes: self.lanes }
@@ -75,6 +103,7 @@ impl CType {
             Number::Bool => 8,
             Number::Int { bits, .. } => bits,
             Number::Float(kind) => kind.width(),
+            Number::Ap { width, .. } | Number::Fixed(Format { width, .. }) => width,
         }
     }
 
@@ -115,6 +144,7 @@ impl fmt::Display for CType {
             Number::Bool => f.write_str("bool")?,
             Number::Int { bits, is_signed } => write!(f, "{}{bits}", if is_signed { 'i' } else { 'u' })?,
             Number::Float(kind) => f.write_str(kind.name())?,
+            Number::Ap { .. } | Number::Fixed(_) => unreachable!("the helpers of these are templates"),
         }
         self.lanes.map_or(Ok(()), |lanes| write!(f, "x{lanes}"))
     }

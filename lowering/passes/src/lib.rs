@@ -5,6 +5,7 @@ pub mod dataflow;
 pub mod device;
 pub mod general;
 pub mod gpu;
+pub mod hardware;
 pub mod loops;
 pub mod low;
 pub mod numbers;

@@ -2,7 +2,6 @@
 
 use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
 use crate::dataflow::{DROP_HARDWARE, LOWER_DATAFLOW};
-use crate::device;
 use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
 use crate::gpu::{FIT_LAUNCHES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
 use crate::loops::*;
@@ -10,6 +9,7 @@ use crate::low;
 use crate::numbers::LOWER_NUMBERS;
 use crate::supported::CHECK_SUPPORTED;
 use crate::tensor::TE_TO_TIR;
+use crate::{device, hardware};
 use terrace_rewrite::Pipeline;
 use terrace_target::{Kind, Target};
 
@@ -38,7 +38,8 @@ pub fn lower_with_bounds_checks(target: &Target) -> Pipeline {
 
 fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
     let for_emitter = match target.kind() {
-        Kind::Interp | Kind::Hls => Pipeline::new(),
+        Kind::Interp => Pipeline::new(),
+        Kind::Hls => hardware::for_hls_emitter(),
         Kind::OpenCl | Kind::Cuda => device::for_gpu_emitter(),
         Kind::Llvm => low::for_host_emitter().then(&CSE),
         // Vectors are split last, since expanding halves doubles their size.
@@ -66,7 +67,7 @@ fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline
     // Hardware has these numbers. Elsewhere they go after the schedule, and before vectors are made.
     let numbers =
         if target.kind() == Kind::Hls { Pipeline::new() } else { Pipeline::new().then(&LOWER_NUMBERS) };
-    to_blocks()
+    let compact = to_blocks()
         .then(&SYMBOL_DCE)
         // While blocks still say what may be regrouped.
         .chain(on_gpu(Pipeline::new().then(&SPLIT_THREAD_REDUCTIONS)))
@@ -79,7 +80,12 @@ fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline
         // Unit loops and needless guards go, so that they neither hide a stride nor cost a version.
         .then(&SIMPLIFY_INDICES)
         // While loops are still rectangular, so that a tile's size is a constant.
-        .then(&COMPACT_BUFFERS)
+        .then(&COMPACT_BUFFERS);
+    if target.kind() == Kind::Hls {
+        // Synthesis needs the loops and the axes that directives name, and does the rest itself.
+        return compact.chain(checks);
+    }
+    compact
         // While accesses are few and scalar. The passes that follow then shape each thread's own code.
         .chain(on_gpu(Pipeline::new().then(&FORM_LAUNCHES).then(&CANONICALIZE).then(&SIMPLIFY_INDICES)))
         // A bound is free, so guards become bounds before any is paid for with a copy or a mask.

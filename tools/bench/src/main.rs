@@ -4,6 +4,7 @@ mod call;
 mod compile_time;
 mod matmul;
 mod openblas;
+mod simulate;
 mod timing;
 
 use clap::{Parser, Subcommand};
@@ -37,6 +38,8 @@ enum Benchmark {
     Compile,
     /// The cost of calling a tiny kernel in an exported library from C
     Call,
+    /// Hardware designs on llvm beside their Vitis C++ under g++ -O2
+    Simulate,
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Benchmark::Matmul { threads: None, .. } => matmul::for_each_thread_count(),
         Benchmark::Matmul { target, threads: Some(threads) } => matmul::measure(&target, threads),
         Benchmark::Call => call::measure(),
+        Benchmark::Simulate => simulate::measure(),
         Benchmark::Compile => compile_time::measure(),
     })
 }

@@ -1,5 +1,6 @@
 //! From a verified module to something that runs, for every target.
 
+use crate::hardware::Simulated;
 use crate::native::{Native, locate};
 use crate::{Choice, for_device_at_hand, schedule};
 use std::time::{Duration, Instant};
@@ -66,17 +67,23 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     let target = for_device_at_hand(&options.target, None).map_err(|fault| vec![fault])?;
     let (options, started) = (&Options { target, ..options.clone() }, Instant::now());
     let signature = Signature::of(module, entry).map_err(|fault| vec![fault])?;
-    let mut module = module.clone();
-    make_only_public(&mut module, entry);
-    // What the entry never reaches must not get the program refused.
-    PassManager::new(None).verify_each(false).run(&Pipeline::new().then(&SYMBOL_DCE), &mut module)?;
+    let mut module = reached_from(module, entry)?;
     let mut diagnostics = schedule(&mut module, &options.target, options.schedule)?;
     if options.target.kind() != Kind::Interp {
         diagnostics.extend(lower(&mut module, options)?);
         terrace_interp::check_externs(&module).map_err(|fault| vec![fault])?;
     }
-    let executable = build(module, &signature, &options.target).map_err(|fault| vec![fault])?;
+    let executable =
+        build(module, &signature, &options.target, &mut diagnostics).map_err(|fault| vec![fault])?;
     Ok(Compiled { executable, diagnostics, time: started.elapsed() })
+}
+
+/// A copy in which only the entry is public. What that never reaches must not get the program refused.
+pub(crate) fn reached_from(module: &Body, entry: Name) -> Result<Body, Vec<Diagnostic>> {
+    let mut module = module.clone();
+    make_only_public(&mut module, entry);
+    PassManager::new(None).verify_each(false).run(&Pipeline::new().then(&SYMBOL_DCE), &mut module)?;
+    Ok(module)
 }
 
 /// Takes a scheduled module to what the target's emitter accepts, and returns the warnings.
@@ -89,10 +96,15 @@ pub(crate) fn lower(module: &mut Body, options: &Options) -> Result<Vec<Diagnost
     Ok(warnings)
 }
 
-fn build(module: Body, signature: &Signature, target: &Target) -> Result<Box<dyn Executable>> {
+fn build(
+    module: Body,
+    signature: &Signature,
+    target: &Target,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Box<dyn Executable>> {
     match target.kind() {
         Kind::Interp => Ok(Box::new(Interpreter::new(&module, signature.name)?)),
-        Kind::Hls => terrace_ir::bail!(terrace_ir::Loc::UNKNOWN, "this build lacks the hls target"),
+        Kind::Hls => Ok(Box::new(Simulated::new(module, signature, warnings)?)),
         Kind::C | Kind::OpenCl | Kind::Cuda => {
             let mut code = Loaded::new(&module, target)?;
             code.build_kernels().map_err(|failure| locate(&module, &failure.0, terrace_ir::Loc::UNKNOWN))?;

@@ -2,6 +2,7 @@
 
 use crate::backend::lower;
 use crate::device::for_gpu_at_hand;
+use crate::hardware::ProjectFlags;
 use crate::{Choice, Failure, Options, export, schedule};
 use clap::{Parser, ValueEnum};
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
@@ -47,6 +48,9 @@ struct Flags {
     /// Check every access, as the interpreter does
     #[arg(long)]
     bounds_checks: bool,
+
+    #[command(flatten)]
+    project: ProjectFlags,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -56,11 +60,12 @@ const EXAMPLES: &str = "Examples:
   terrace-compile matmul.mlir --target c --emit library -o matmul.so
   terrace-compile matmul.mlir --target c:cortex-a76 --triple aarch64-linux-gnu --emit library -o matmul.so
   terrace-compile matmul.mlir --target cuda:sm_90 --emit asm
+  terrace-compile wide_bus.mlir --target hls --project wide_bus --dim h=6,w=9
   terrace-compile matmul.mlir --target opencl:mali --triple aarch64-linux-gnu --emit library -o matmul.so";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Emit {
-    /// The target's source language: LLVM IR for llvm, and the kernels for a GPU
+    /// The target's source language: LLVM IR for llvm, the kernels for a GPU, and Vitis HLS C++ for hls
     Source,
     /// Assembly: PTX for cuda
     Asm,
@@ -104,6 +109,9 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     let options =
         Options { target, schedule: flags.schedule.unwrap_or_default(), bounds_checks: flags.bounds_checks };
     options.schedule.check(&module).map_err(Failure::Usage)?;
+    if flags.project.write(&module, &options)? && path.is_none() {
+        return Ok(());
+    }
     match product {
         Product::Text(emit) => {
             report(&schedule(&mut module, &options.target, options.schedule)?);
@@ -160,7 +168,16 @@ fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
         }
         #[cfg(not(feature = "llvm"))]
         (Kind::Llvm, _) => return Err(Failure::usage("this build lacks the llvm target; use --target c")),
-        (Kind::Hls, _) => return Err(Failure::usage("this build lacks the hls target")),
+        (Kind::Hls, Emit::Source) => Product::Text(Box::new(|module, _| {
+            let design = terrace_cfamily::hls::Design::of(module)?;
+            report(design.warnings());
+            Ok(design.source().into())
+        })),
+        (Kind::Hls, _) => {
+            return Err(Failure::usage(
+                "the hls target has only source; --project DIR prepares it for synthesis",
+            ));
+        }
         (Kind::OpenCl, Emit::Asm) => {
             return Err(Failure::usage("the opencl target has no asm, since each driver builds the source"));
         }

@@ -8,6 +8,7 @@ mod compile_tool;
 mod device;
 mod entry;
 mod export;
+mod hardware;
 mod literal;
 mod native;
 mod schedule;

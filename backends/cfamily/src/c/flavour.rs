@@ -23,7 +23,7 @@ impl C {
 }
 
 /// The type of one lane, in words that need no definition.
-fn builtin(number: Number) -> String {
+pub(crate) fn builtin(number: Number) -> String {
     match number {
         Number::Bool => "bool".into(),
         Number::Int { bits: 128, is_signed } => {
@@ -33,18 +33,19 @@ fn builtin(number: Number) -> String {
         Number::Float(FloatKind::F32) => "float".into(),
         Number::Float(FloatKind::F64) => "double".into(),
         Number::Float(_) => "uint16_t".into(),
+        Number::Ap { .. } | Number::Fixed(_) => unreachable!("only hardware has these"),
     }
 }
 
 /// These convert f16 where the file is compiled without the flags for its CPU.
-const WIDEN: &str = "\
+pub(crate) const WIDEN: &str = "\
 uint32_t bits = (a & 0x7fffu) << 13;
 float magnitude;
 if (bits >= 0x0f800000) bits |= 0x7f800000;
 memcpy(&magnitude, &bits, sizeof bits);
 return copysignf(magnitude * 0x1p112f, a & 0x8000 ? -1.0f : 1.0f);";
 
-const NARROW: &str = "\
+pub(crate) const NARROW: &str = "\
 float magnitude = fabsf(a);
 int exponent = magnitude >= 0x1p-14f ? ilogbf(magnitude) : -14, sign = signbit(a) ? 0x8000 : 0;
 if (!(magnitude < 65520.0f)) return sign | (isnan(a) ? 0x7e00 : 0x7c00);
@@ -70,6 +71,18 @@ fn count_bits(name: &str, bits: u32) -> String {
         _ => format!("a ? __builtin_ctzll(a) : {bits}"),
     };
     format!("return {count};")
+}
+
+pub(crate) fn nan(kind: FloatKind, fraction: u64) -> String {
+    let quiet = 1 << (kind.precision() - 2);
+    match (fraction == quiet, kind == FloatKind::F32) {
+        (true, true) => "NAN".into(),
+        (_, is_single) => {
+            let (signalling, suffix) =
+                (if fraction & quiet == 0 { "s" } else { "" }, if is_single { "f" } else { "" });
+            format!("__builtin_nan{signalling}{suffix}(\"{:#x}\")", fraction & !quiet)
+        }
+    }
 }
 
 impl Flavour for C {
@@ -112,15 +125,7 @@ impl Flavour for C {
     }
 
     fn nan(&self, kind: FloatKind, fraction: u64) -> String {
-        let quiet = 1 << (kind.precision() - 2);
-        match (fraction == quiet, kind == FloatKind::F32) {
-            (true, true) => "NAN".into(),
-            (_, is_single) => {
-                let (signalling, suffix) =
-                    (if fraction & quiet == 0 { "s" } else { "" }, if is_single { "f" } else { "" });
-                format!("__builtin_nan{signalling}{suffix}(\"{:#x}\")", fraction & !quiet)
-            }
-        }
+        nan(kind, fraction)
     }
 
     fn function(&self, name: &str, operand: CType) -> Function {

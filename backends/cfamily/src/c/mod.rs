@@ -1,7 +1,7 @@
 //! The C target: source for GCC and Clang, and what they make of it.
 
 mod export;
-mod flavour;
+pub(crate) mod flavour;
 mod loaded;
 mod plain;
 mod shortcuts;

@@ -22,6 +22,7 @@ fn builtin(number: Number) -> &'static str {
         Number::Float(FloatKind::F32) => "float",
         Number::Float(FloatKind::F64) => "double",
         Number::Float(_) => "unsigned short",
+        Number::Ap { .. } | Number::Fixed(_) => unreachable!("only hardware has these"),
     }
 }
 

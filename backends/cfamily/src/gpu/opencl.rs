@@ -22,6 +22,7 @@ fn name_of(ty: CType) -> String {
         Number::Float(FloatKind::F32) => "float".into(),
         Number::Float(FloatKind::F64) => "double".into(),
         Number::Float(_) => "ushort".into(),
+        Number::Ap { .. } | Number::Fixed(_) => unreachable!("only hardware has these"),
     };
     ty.lanes.map_or(lane.clone(), |lanes| format!("{lane}{lanes}"))
 }

@@ -30,12 +30,13 @@ pub(crate) struct Unit<'a> {
     /// For each function that runs on a GPU, its number and which parameters it writes.
     pub(super) device_kernels: Map<Symbol, (usize, Vec<bool>)>,
     functions: String,
+    pub(super) design: Option<super::hardware::Design<'a>>,
 }
 
 impl<'a> Unit<'a> {
     pub fn empty(flavour: &'a dyn Flavour) -> Self {
         let (names, kernels, device_kernels, functions) = Default::default();
-        Unit { spell: Speller::new(flavour), names, kernels, device_kernels, functions }
+        Unit { spell: Speller::new(flavour), names, kernels, device_kernels, functions, design: None }
     }
 
     /// Prints the kernels that the module's entry points reach.

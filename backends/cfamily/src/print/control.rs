@@ -46,7 +46,8 @@ impl Printer<'_, '_> {
         };
         let (lower, upper) = (self.index(&each.lower(ir)), self.index(&each.upper(ir)));
         self.finish_reads();
-        let failure = (kind == LoopKind::Parallel).then(|| self.unit.names.claim("failure"));
+        let failure =
+            (kind == LoopKind::Parallel && !self.is_hardware()).then(|| self.unit.names.claim("failure"));
         if let Some(failure) = &failure {
             self.out.definition(failure, format!("void *{failure} = NULL;"));
         }
@@ -57,8 +58,14 @@ impl Printer<'_, '_> {
         self.indices.note(each.variable(ir), &each.lower(ir));
         self.receive(each.variable(ir), &variable);
         let goes_on = self.terms[&each.variable(ir)].infix("<", &upper);
-        self.out
-            .declaration(&variable, format!("for ({ty} {variable} = {lower}; {goes_on}; {variable}++) {{"));
+        let label = self.loop_label(&variable);
+        self.out.declaration(
+            &variable,
+            format!("{label}for ({ty} {variable} = {lower}; {goes_on}; {variable}++) {{"),
+        );
+        if self.is_hardware() {
+            self.loop_directives(each)?;
+        }
         let team = failure.map(|failure| Team { variable, failure, label: None, live: self.frame.depth() });
         let is_parallel = team.is_some();
         self.exits.teams.extend(team);
@@ -143,10 +150,15 @@ impl Printer<'_, '_> {
 
     /// `message` and `values` are as for `rt.check`.
     pub(super) fn fail_unless(&mut self, condition: &Term, kind: &str, message: &str, values: &[Term]) {
+        let is_hardware = self.is_hardware();
         let values = values.iter().map(|value| {
             let value = self.spell().canonical(value);
             self.spell().fully_typed(&value).text
         });
+        if is_hardware {
+            let arguments = [string_literal(message)].into_iter().chain(values).join(", ");
+            return self.out.line(format!("if ({})\n  TERRACE_FAIL({arguments});", condition.not()));
+        }
         let arguments = [kind, message].map(string_literal).into_iter().chain(values).join(", ");
         self.fail_if(&condition.not().text, Some(format!("terrace_fail({arguments})")));
     }

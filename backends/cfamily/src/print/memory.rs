@@ -6,6 +6,7 @@ use super::storage::{Buffer, position};
 use crate::spell::{Lanes, Run};
 use crate::term::Term;
 use crate::types::CType;
+use terrace_dialects::number_width;
 use terrace_dialects::simt::ALIGNED_ATTR;
 use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore};
 use terrace_ir::{Body, Expr, Op, Value};
@@ -43,6 +44,10 @@ impl Access {
 impl Printer<'_, '_> {
     /// The element, or the whole vector, that an access names. It may be assigned.
     fn item(&mut self, op: Op, buffer: Value) -> Term {
+        if self.keeps_axes(buffer) {
+            let Buffer { name, item, .. } = self.buffers[&buffer].clone();
+            return Term::primary(name + &self.subscripts(&self.ir.index_field(op, "indices")), item);
+        }
         let (at, Buffer { name, item, .. }) = (position(self.ir, buffer, op), self.buffers[&buffer].clone());
         let lanes = i64::from(item.lanes.unwrap_or(1));
         let terms = at.terms().iter().map(|(monomial, coefficient)| (monomial.clone(), coefficient / lanes));
@@ -61,13 +66,13 @@ impl Printer<'_, '_> {
     }
 
     /// What was read from memory, as the IR's value.
-    fn as_read(&mut self, stored: Term, value: Value) -> Term {
+    pub(super) fn as_read(&mut self, stored: Term, value: Value) -> Term {
         self.reads = true;
-        let width = self.ir.ty(value).scalar().bit_width().expect("checked to be a number");
+        let width = number_width(self.ir.ty(value).scalar()).expect("checked to be a number");
         self.spell().settle(stored.low_bits(width))
     }
 
-    fn as_stored(&mut self, value: &Term, stored: CType) -> Term {
+    pub(super) fn as_stored(&mut self, value: &Term, stored: CType) -> Term {
         if stored.is_int() { self.spell().signed_as(value, stored.is_signed()) } else { value.clone() }
     }
 

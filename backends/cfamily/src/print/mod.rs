@@ -5,6 +5,7 @@ mod control;
 mod dispatch;
 mod entry;
 mod external;
+mod hardware;
 mod indices;
 mod kernel;
 mod memory;
@@ -12,6 +13,7 @@ mod storage;
 mod tasks;
 
 pub(crate) use calls::Unit;
+pub(crate) use hardware::{Callee, Passing, Printed, Side, TOP_ATTR, print_side};
 
 use crate::listing::Listing;
 use crate::spell::Speller;
@@ -20,7 +22,7 @@ use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::arith::{CmpF, CmpI};
 use terrace_dialects::tir::{self, BufferType};
-use terrace_dialects::{rt, simt};
+use terrace_dialects::{number_width, rt, simt};
 use terrace_ir::{Atom, Block, Body, Loc, Map, Name, Op, Result, Type, TypedOp, Value, bail, ensure};
 
 /// A longer expression gets a name.
@@ -45,6 +47,7 @@ struct Printer<'u, 'a> {
     reads: bool,
     frame: storage::Frame,
     exits: control::Exits,
+    wiring: hardware::Wiring,
 }
 
 /// A name for a value that the user did not name.
@@ -73,7 +76,7 @@ impl<'u, 'a> Printer<'u, 'a> {
         let (mut out, terms, extents, buffers, unread, frame, exits): (Listing, _, _, _, _, _, _) =
             Default::default();
         out.indent();
-        let (device_buffers, indices) = Default::default();
+        let (device_buffers, indices, wiring) = Default::default();
         Printer {
             unit,
             ir,
@@ -87,6 +90,7 @@ impl<'u, 'a> Printer<'u, 'a> {
             reads: false,
             frame,
             exits,
+            wiring,
         }
     }
 
@@ -121,14 +125,15 @@ impl<'u, 'a> Printer<'u, 'a> {
     /// Declares a constant, and returns it.
     fn declare(&mut self, name: String, term: &Term) -> Term {
         let ty = self.spell().ty(term.ty);
-        self.out.definition(&name, format!("const {ty} {name} = {term};"));
+        self.out.definition(&name, format!("const {ty} {name} = {};", term.initialiser(term.ty)));
         Term::primary(name, term.ty).like(term)
     }
 
     /// Declares a variable that will be assigned the value, and returns its name.
     fn variable(&mut self, value: Value) -> String {
         let (name, ty) = (self.name(value, "t"), self.ir.ty(value));
-        let spelled = self.spell().ty(CType::of(ty));
+        let held = self.spell().type_of(ty);
+        let spelled = self.spell().ty(held);
         self.out.declaration(&name, format!("{spelled} {name};"));
         self.receive(value, &name);
         name
@@ -137,8 +142,8 @@ impl<'u, 'a> Printer<'u, 'a> {
     /// Says that a C variable of the value's canonical type holds it.
     fn receive(&mut self, value: Value, name: &str) {
         let ty = self.ir.ty(value);
-        let held = if ty.is_index() { self.indices.type_of([value]) } else { CType::of(ty) };
-        let term = Term::primary(name, held).exact(ty.scalar().bit_width().expect("a number"));
+        let held = if ty.is_index() { self.indices.type_of([value]) } else { self.spell().type_of(ty) };
+        let term = Term::primary(name, held).exact(number_width(ty.scalar()).expect("a number"));
         self.terms.insert(value, term);
     }
 
@@ -212,6 +217,9 @@ impl<'u, 'a> Printer<'u, 'a> {
             return self.unsupported(op);
         }
         self.reads = false;
+        if self.is_hardware() && self.hardware_op(op)? {
+            return Ok(());
+        }
         match ir.name(op).as_str() {
             "tir.for" => self.for_loop(self.typed(op))?,
             "tir.while" => self.while_loop(self.typed(op))?,
@@ -279,6 +287,9 @@ impl<'u, 'a> Printer<'u, 'a> {
 
     fn calculate(&mut self, op: Op, ty: Type) -> Option<Term> {
         let (ir, x) = (self.ir, self.operands(op));
+        if let Some(term) = self.is_hardware().then(|| self.calculate_in_hardware(op, &x, ty)).flatten() {
+            return Some(term);
+        }
         let lanes = || ir.ty(ir.operands(op)[0]).lanes().expect("verified to be a vector") as u32;
         let spell = self.spell();
         Some(match ir.name(op).as_str() {
@@ -302,6 +313,9 @@ impl<'u, 'a> Printer<'u, 'a> {
     }
 
     fn check_type(&self, ty: Type, loc: Loc) -> Result<()> {
+        if self.is_hardware() {
+            return self.check_hardware_type(ty, loc);
+        }
         let flavour = self.unit.spell.flavour;
         let (target, widest) = (flavour.target(), flavour.max_int_width());
         let number =

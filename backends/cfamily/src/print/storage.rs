@@ -6,8 +6,8 @@ use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::Shaped;
-use terrace_dialects::rt;
 use terrace_dialects::tir::{Alloc, BufferType, Constant, Store, VLoad, VStore, View};
+use terrace_dialects::{number_width, rt};
 use terrace_ir::{Atom, AttrKind, Body, Expr, Op, Result, Value, ensure};
 use terrace_runtime::native::{HEAP_ALIGNMENT, MAX_STACK_BUFFER, MAX_STACK_FRAME};
 
@@ -108,7 +108,7 @@ pub(super) fn whole_vectors(ir: &Body, users: &[(Op, Value)], length: usize) -> 
 impl Printer<'_, '_> {
     /// Records that `name` points to the buffer, and returns the type to write before that name.
     pub(super) fn pointer(&mut self, buffer: Value, name: &str, is_writable: bool, space: Space) -> String {
-        let item = CType::stored(BufferType::of_value(self.ir, buffer).element);
+        let item = self.unit.spell.stored(BufferType::of_value(self.ir, buffer).element);
         self.buffers.insert(buffer, Buffer { name: name.into(), item, is_writable, space });
         let qualifier = self.unit.spell.flavour.address_space(space);
         format!("{qualifier}{}{} *", if is_writable { "" } else { "const " }, self.spell().ty(item))
@@ -221,13 +221,18 @@ impl Printer<'_, '_> {
             "expected a constant of at most {MAX_CONSTANT_LENGTH} elements, found {length}"
         );
         let element = BufferType::of_value(ir, buffer).element;
-        let (item, width) = (CType::stored(element), element.bit_width().expect("checked to be a number"));
+        let (item, width) =
+            (self.spell().stored(element), number_width(element).expect("checked to be a number"));
         let elements = (0..length).map(|at| self.spell().literal(&data.get(at), item, width)).join(", ");
         // C has no empty array.
         let (length, elements) = if length == 0 { (1, "0") } else { (length, &*elements) };
         let (name, ty) = (self.name(buffer, "table"), self.spell().ty(item));
-        self.out.definition(&name, format!("static const {ty} {name}[{length}] = {{{elements}}};"));
+        let axes = if self.keeps_axes(buffer) { self.axes(buffer) } else { format!("[{length}]") };
+        self.out.definition(&name, format!("static const {ty} {name}{axes} = {{{elements}}};"));
         self.buffers.insert(buffer, Buffer { name, item, is_writable: false, space: Space::Global });
+        if self.is_hardware() {
+            self.buffer_directives(buffer, None);
+        }
         Ok(())
     }
 }

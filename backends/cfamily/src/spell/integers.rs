@@ -59,7 +59,7 @@ impl Speller<'_> {
 
     /// Makes one bit a `bool` or a mask, as every op expects. Other values stay as they are.
     pub fn settle(&mut self, x: Term) -> Term {
-        if x.width != 1 || x.ty == CType::BOOL {
+        if x.width != 1 || x.ty == CType::BOOL || x.ty.is_vendor() {
             return x;
         }
         if x.ty.is_vector() {
@@ -84,6 +84,7 @@ impl Speller<'_> {
         [x, y].map(|each| match ty.is_int() {
             true if is_mask(each) => self.mask(each, ty.bits()),
             true => self.signed_as(each, ty.is_signed()),
+            false if each.ty != ty && ty.is_vendor() => self.as_vendor(each, ty),
             false => each.clone(),
         })
     }

@@ -4,6 +4,7 @@ use super::Speller;
 use crate::term::Term;
 use crate::types::{CType, Number};
 use itertools::Itertools;
+use terrace_dialects::number_width;
 use terrace_ir::{Datum, FloatKind, Int, Type};
 
 /// From here on, an unsigned number is more likely a pattern of bits than a count.
@@ -12,7 +13,7 @@ const LEAST_HEXADECIMAL: u64 = 1 << 15;
 impl Speller<'_> {
     /// A scalar or vector constant of the IR.
     pub fn constant(&mut self, datum: &Datum, ty: Type) -> Term {
-        let (spelled, width) = (CType::of(ty), ty.scalar().bit_width().expect("a number"));
+        let (spelled, width) = (self.type_of(ty), number_width(ty.scalar()).expect("a number"));
         if let Some(scalar) = datum.splat() {
             return self.literal(scalar, spelled, width);
         }
@@ -36,6 +37,8 @@ impl Speller<'_> {
                 let lane = self.literal(scalar, ty.scalar(), width);
                 self.splat(&lane, ty)
             }
+            Number::Ap { is_signed, .. } => return self.ap_literal(scalar.int(), width, is_signed),
+            Number::Fixed(format) => return self.fixed_literal(scalar.int(), format, ty),
             Number::Bool => Term::primary(scalar.is_true().to_string(), ty),
             Number::Int { is_signed: true, .. } => self.signed_literal(&scalar.int().wrap(width), ty),
             Number::Int { .. } => self.unsigned_literal(&scalar.int().unsigned(width), ty),

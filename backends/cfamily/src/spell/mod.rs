@@ -2,6 +2,8 @@
 //! in a kernel, and each operand is written at most once, so operands may be whole expressions.
 
 mod access;
+mod ap_fixed;
+mod ap_int;
 mod arithmetic;
 mod compare;
 mod functions;
@@ -18,7 +20,7 @@ use crate::listing::Listing;
 use crate::term::{Level, Term};
 use crate::types::{CType, Number};
 use itertools::Itertools;
-use terrace_ir::{Datum, Set};
+use terrace_ir::{Datum, Set, Type};
 
 pub(crate) struct Speller<'a> {
     pub flavour: &'a dyn Flavour,
@@ -26,11 +28,19 @@ pub(crate) struct Speller<'a> {
     types: Listing,
     helpers: Vec<(String, String)>,
     defined: Set<String>,
+    /// The most bits of any of the vendor's types, those of intermediate results included.
+    pub widest: u32,
 }
 
 impl<'a> Speller<'a> {
     pub fn new(flavour: &'a dyn Flavour) -> Self {
-        Speller { flavour, types: Listing::default(), helpers: Vec::new(), defined: Set::default() }
+        Speller {
+            flavour,
+            types: Listing::default(),
+            helpers: Vec::new(),
+            defined: Set::default(),
+            widest: 0,
+        }
     }
 
     fn simd(&self) -> &'a dyn SimdFlavour {
@@ -47,7 +57,25 @@ impl<'a> Speller<'a> {
         listing.finish().0
     }
 
+    /// The type in which a value passes between blocks and functions.
+    pub fn type_of(&self, ty: Type) -> CType {
+        CType::vendor(ty).filter(|_| self.flavour.is_hardware()).unwrap_or_else(|| CType::of(ty))
+    }
+
+    /// The type of an element in memory.
+    pub fn stored(&self, element: Type) -> CType {
+        match CType::vendor(element) {
+            _ if !self.flavour.is_hardware() => CType::stored(element),
+            Some(vendor) => {
+                element.int_width().map_or(vendor, |width| CType::ap(width, !element.is_unsigned()))
+            }
+            None if element.int_width() == Some(1) => CType::BOOL,
+            None => CType::stored(element),
+        }
+    }
+
     pub fn ty(&mut self, ty: CType) -> String {
+        self.widest = self.widest.max(ty.bits());
         let (name, definition) = self.flavour.spell(ty);
         if let Some(definition) = definition.filter(|_| self.defined.insert(name.clone())) {
             self.types.definition(&name, definition);

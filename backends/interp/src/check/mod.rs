@@ -101,6 +101,29 @@ impl Reference {
         Ok(Reference { signature, outputs })
     }
 
+    /// What the interpreter gives for an output, counted as in [`Signature::outputs`].
+    pub fn values(&self, output: usize) -> &Array {
+        &self.outputs[output].values
+    }
+
+    /// The position of each element of an output that may differ from [`Reference::values`], and its least
+    /// and greatest rank. An integer is its own rank. A float's is the bits of its magnitude, inverted
+    /// if it is negative.
+    pub fn tolerances(&self, output: usize) -> Vec<[i64; 3]> {
+        let port = self.signature.outputs().nth(output).expect("there is such an output");
+        let rank = |value: f64| {
+            let magnitude = port.number.float_kind().expect("a float").encode(value.abs()) as i64;
+            if value.is_sign_negative() { !magnitude } else { magnitude }
+        };
+        let tolerance = |&(position, bound): &(usize, Bound)| match bound {
+            Bound::Exact => None,
+            Bound::Floats(low, high) => Some([position as i64, rank(low), rank(high)]),
+            Bound::Ints(low, high) => Some([position as i64, low, high]),
+            Bound::Any => Some([position as i64, i64::MIN, i64::MAX]),
+        };
+        self.outputs[output].elements.iter().filter_map(tolerance).collect()
+    }
+
     /// Judges the outputs of a run on the same inputs. The error names the first element that
     /// disagrees.
     pub fn compare(&self, found: &Arguments) -> Result<Agreement> {

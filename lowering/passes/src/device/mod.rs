@@ -9,7 +9,7 @@ mod reach;
 mod scratch;
 
 pub use confine::CONFINE_LAUNCHES;
-pub use lanes::SPLIT_LANES;
+pub use lanes::{SCALARIZE, SPLIT_LANES};
 pub use outline::OUTLINE_KERNELS;
 pub use place::PLACE_BUFFERS;
 

@@ -6,11 +6,11 @@ use crate::literal::{is_literal, parse_literal};
 use itertools::Itertools;
 use std::path::Path;
 use terrace_interp::{Arguments, Extents, Port, Signature};
-use terrace_ir::{Body, error};
+use terrace_ir::{Body, Name, error};
 use terrace_runtime::{Array, npy};
 
 pub(super) fn arguments(flags: &Flags, module: &Body, signature: &Signature) -> Result<Arguments, Failure> {
-    let known = dimensions(flags, signature)?;
+    let known = dimensions(&flags.dim, signature)?;
     if flags.input.is_empty() {
         require_extents(signature, &known)?;
         return Ok(signature.random_arguments(module, &known, flags.seed.unwrap_or(0), flags.values())?);
@@ -28,22 +28,22 @@ pub(super) fn arguments(flags: &Flags, module: &Body, signature: &Signature) -> 
     Ok(signature.bind(inputs, &known)?)
 }
 
-fn dimensions(flags: &Flags, signature: &Signature) -> Result<Extents, Failure> {
+pub(crate) fn dimensions(given: &[(Name, i64)], signature: &Signature) -> Result<Extents, Failure> {
     let names = signature.extent_names();
-    if let Some((name, _)) = flags.dim.iter().find(|(name, _)| !names.contains(name)) {
+    if let Some((name, _)) = given.iter().find(|(name, _)| !names.contains(name)) {
         let known = if names.is_empty() { "none".into() } else { names.iter().join(", ") };
         let function = signature.name;
         return Err(Failure::usage(format!(
             "--dim names `{name}`, which is no extent of @{function}; it has: {known}"
         )));
     }
-    if let Some(name) = flags.dim.iter().unique().map(|(name, _)| name).duplicates().next() {
+    if let Some(name) = given.iter().unique().map(|(name, _)| name).duplicates().next() {
         return Err(Failure::usage(format!("--dim gives `{name}` two values")));
     }
-    Ok(flags.dim.iter().copied().unique().collect())
+    Ok(given.iter().copied().unique().collect())
 }
 
-fn require_extents(signature: &Signature, extents: &Extents) -> Result<(), Failure> {
+pub(crate) fn require_extents(signature: &Signature, extents: &Extents) -> Result<(), Failure> {
     let missing: Vec<_> =
         signature.extent_names().into_iter().filter(|&name| extents.get(name).is_none()).collect();
     if missing.is_empty() {

@@ -2,7 +2,7 @@
 
 mod depths;
 mod flags;
-mod inputs;
+pub(crate) mod inputs;
 mod summary;
 
 use crate::device::{device_name, list_devices};

@@ -1,7 +1,7 @@
 //! Slices, records and the other ops on bits.
 
 use super::exact::{power, signed, unsigned};
-use super::{Program, trials};
+use super::{Program, check_each, trials};
 use crate::is_full;
 use num_bigint::BigInt;
 use rand::Rng;
@@ -61,17 +61,18 @@ fn check(width: u32, length: u32) {
         );
         program.case(code, &record, move |x| replaced(&x[0], &x[1], start(x), length));
     }
-    program.check(&trials([width, length], |rng| {
-        let limit = i64::from(if rng.random() { width } else { count });
-        let near = rng.random_range(-2..limit + 2);
-        vec![unsigned(&(near + if rng.random_ratio(1, 20) { 1 << 32 } else { 0 }).into(), 64)]
-    }));
+    program.check(
+        &trials([width, length], |rng| {
+            let limit = i64::from(if rng.random() { width } else { count });
+            let near = rng.random_range(-2..limit + 2);
+            vec![unsigned(&(near + if rng.random_ratio(1, 20) { 1 << 32 } else { 0 }).into(), 64)]
+        }),
+        false,
+    );
 }
 
 #[test]
 fn ops_on_bits_agree_with_big_integers() {
     let all = [(26, 5), (512, 32), (1025, 70), (1, 1), (64, 64), (65, 7), (257, 129), (4096, 600)];
-    all.into_iter()
-        .take(if is_full() { all.len() } else { 2 })
-        .for_each(|(width, length)| check(width, length));
+    check_each(if is_full() { &all } else { &all[..2] }, |(width, length)| check(width, length));
 }

@@ -1,7 +1,7 @@
 //! Fixed point, against exact fractions.
 
 use super::exact::{FLOATS, Ratio, read, saturate, unsigned};
-use super::{Program, trials};
+use super::{Program, check_each, trials};
 use crate::is_full;
 use num_bigint::BigInt;
 use rand::Rng;
@@ -107,11 +107,14 @@ fn check([a, b, result]: [Fixed; 3]) {
             [x == y, x != y, x < y, x <= y, x > y, x >= y][at].into()
         });
     }
-    program.check(&trials([a.width, b.width], |rng| {
-        let amount = unsigned(&rng.random_range(-2..a.width.max(b.width) as i32 + 2).into(), 16);
-        let (low, high) = (-result.fraction, i64::from(result.width) - result.fraction);
-        [amount].into_iter().chain(FLOATS.map(|float| float.random(low, high, rng))).collect()
-    }));
+    program.check(
+        &trials([a.width, b.width], |rng| {
+            let amount = unsigned(&rng.random_range(-2..a.width.max(b.width) as i32 + 2).into(), 16);
+            let (low, high) = (-result.fraction, i64::from(result.width) - result.fraction);
+            [amount].into_iter().chain(FLOATS.map(|float| float.random(low, high, rng))).collect()
+        }),
+        false,
+    );
 }
 
 #[test]
@@ -125,5 +128,5 @@ fn every_fixed_point_op_agrees_with_exact_fractions() {
         [fixed(false, 64, 64), fixed(true, 64, 170), fixed(true, 5, -2)],
         [fixed(true, 4096, 2048), fixed(false, 4096, 4096), fixed(true, 4096, 1000)],
     ];
-    all.into_iter().take(if is_full() { all.len() } else { 1 }).for_each(check);
+    check_each(if is_full() { &all } else { &all[..1] }, check);
 }

@@ -1,7 +1,7 @@
 //! Every integer op of `arith` and `math`.
 
 use super::exact::{FLOATS, power, read, saturate, signed};
-use super::{Program, trials};
+use super::{Program, check_each, trials};
 use crate::is_full;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -117,14 +117,15 @@ fn check(width: u32) {
         Program::new([("x", format!("i{width}")), ("y", format!("ui{width}")), f16, bf16, f32, f64]);
     arithmetic(&mut program, width);
     conversions(&mut program, width);
-    program.check(&trials([width; 2], |rng| {
-        FLOATS.map(|float| float.random(0, width.min(1024).into(), rng)).into()
-    }));
+    program.check(
+        &trials([width; 2], |rng| FLOATS.map(|float| float.random(0, width.min(1024).into(), rng)).into()),
+        width == 7,
+    );
 }
 
 #[test]
 fn every_integer_op_agrees_with_big_integers() {
     let all = [1, 7, 63, 64, 65, 128, 255, 256, 257, 512, 1025, 4096];
     let widths = if is_full() { &all[..] } else { &[7, 1025] };
-    widths.iter().copied().for_each(check);
+    check_each(widths, check);
 }

@@ -13,6 +13,7 @@ use num_bigint::BigInt;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
+use std::panic::{RefUnwindSafe, catch_unwind};
 use terrace_ir::Datum;
 use terrace_run_driver::{Extents, Options, Signature, compile};
 
@@ -22,6 +23,8 @@ const TARGETS: &[&str] = &[
     "llvm",
     "c",
 ];
+/// These take seconds to compile each program.
+const SLOW_TARGETS: [&str; 2] = ["opencl", "hls"];
 
 /// What a result should be, given the unsigned bits of the inputs. It is wrapped to its type.
 type Oracle = Box<dyn Fn(&[BigInt]) -> BigInt>;
@@ -75,8 +78,8 @@ impl Program {
         )
     }
 
-    /// Runs it on every target, with the inputs of each trial.
-    fn check(&self, trials: &[Vec<BigInt>]) {
+    /// Runs it on every target, with the inputs of each trial. The short form runs only a sample on the slow ones.
+    fn check(&self, trials: &[Vec<BigInt>], is_sample: bool) {
         let module = parse(&self.text());
         let signature = Signature::of(&module, "f".into()).unwrap();
         let datum = |port: &terrace_run_driver::Port, bits: BigInt| match port.number.float_kind() {
@@ -84,7 +87,8 @@ impl Program {
             None => Datum::Int(terrace_ir::Int::from(bits).wrap(port.number.int_width().unwrap())),
         };
         let (inputs, outputs) = signature.parameters.split_at(self.inputs.len());
-        for target in TARGETS {
+        let mut faults = Vec::new();
+        for target in TARGETS.iter().chain(SLOW_TARGETS.iter().filter(|_| is_sample || is_full())) {
             let arrays = inputs.iter().enumerate().map(|(input, port)| {
                 let mut array = port.zeros(&[trials.len()]).unwrap();
                 for (at, trial) in trials.iter().enumerate() {
@@ -103,11 +107,13 @@ impl Program {
                     let (code, _, oracle) = &self.cases[case];
                     let (right, found) = (datum(port, oracle(trial)), port.get(found, at));
                     let types = &self.inputs;
-                    assert!(
-                        right == found,
-                        "{target}: `{code}` of {types:?} = {trial:x?}: expected {right:?}, found {found:?}"
-                    );
-                    port.set(&mut expected, at, &right);
+                    if right != found && faults.last().is_none_or(|(last, _)| *last != (target, case)) {
+                        let fault = format!(
+                            "`{code}` of {types:?} = {trial:x?}: expected {right:?}, found {found:?}"
+                        );
+                        faults.push(((target, case), fault));
+                    }
+                    port.set(&mut expected, at, &found);
                 }
                 assert!(
                     expected.bytes() == found.bytes(),
@@ -116,7 +122,15 @@ impl Program {
                 );
             }
         }
+        let report = faults.iter().map(|((target, _), fault)| format!("{target}: {fault}")).join("\n");
+        assert!(faults.is_empty(), "{report}");
     }
+}
+
+/// Goes on after a failure, so that one long run shows them all.
+fn check_each<T: Copy + RefUnwindSafe>(all: &[T], check: fn(T)) {
+    let failures = all.iter().filter(|&each| catch_unwind(|| check(*each)).is_err()).count();
+    assert_eq!(failures, 0, "programs failed");
 }
 
 /// Bits that favour the places where carries, signs and guessed digits go wrong.

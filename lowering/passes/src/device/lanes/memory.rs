@@ -90,7 +90,8 @@ impl Splitter {
         };
         let lanes = (0..count).map(lane).collect();
         let access = Access { buffer, is_store: stored.is_some(), lanes, facts: Facts::at(b, op) };
-        let longest = if offsets.is_some() { 1 } else { self.longest_access(b, buffer) };
+        let longest =
+            if offsets.is_some() || self.scope == b.root() { 1 } else { self.longest_access(b, buffer) };
         let mut loaded = Vec::new();
         for (start, length) in runs(count, longest) {
             loaded.extend(self.access_run(b, &access, &access.lanes[start..start + length]));
@@ -112,9 +113,9 @@ impl Splitter {
         let storage = storage_of(ir, buffer);
         let is_shared = |alloc: Alloc| {
             BufferType::of_value(ir, storage).scope == Scope::Shared
-                && ir.parent(alloc.op()) == Some(self.launch.op())
+                && ir.parent(alloc.op()) == Some(self.scope)
         };
-        ir.is_defined_inside(storage, self.launch.op()) && !ir.defined_by(storage).is_some_and(is_shared)
+        ir.is_defined_inside(storage, self.scope) && !ir.defined_by(storage).is_some_and(is_shared)
     }
 
     fn longest_access(&self, ir: &Body, buffer: Value) -> usize {

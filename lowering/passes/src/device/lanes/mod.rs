@@ -22,13 +22,19 @@ pass! {
     pub static SPLIT_LANES = Function("split-lanes", split_lanes)
 }
 
+pass! {
+    /// Replaces every vector op of a function by scalar ones, for hardware.
+    pub static SCALARIZE = Function("scalarize", |ir, _| split_within(ir, &[ir.root()], false))
+}
+
 /// The most that one access moves.
 const ACCESS_BYTES: usize = 16;
 /// Larger constants are data, on which arithmetic may wrap.
 const MAX_INDEX_CONSTANT: u64 = 1 << 40;
 
 struct Splitter {
-    launch: Launch,
+    /// A launch, or a whole function, which keeps no vector.
+    scope: Op,
     /// Whether the language computes with short vectors of f32.
     has_float_vectors: bool,
     /// The lanes of each vector that has been taken apart, which stand where it is defined.
@@ -37,17 +43,21 @@ struct Splitter {
 
 fn split_lanes(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let has_float_vectors = context.target()?.kind() == Kind::OpenCl;
-    let launches = ir.all::<Launch>(ir.root());
-    for &launch in &launches {
-        let mut splitter = Splitter { launch, has_float_vectors, lanes: Map::default() };
-        for op in ir.post_order(launch.op()) {
+    let launches = ir.all::<Launch>(ir.root()).into_iter().map(|launch| launch.op()).collect_vec();
+    split_within(ir, &launches, has_float_vectors)
+}
+
+fn split_within(ir: &mut Body, scopes: &[Op], has_float_vectors: bool) -> Result<()> {
+    for &scope in scopes {
+        let mut splitter = Splitter { scope, has_float_vectors, lanes: Map::default() };
+        for op in ir.post_order(scope) {
             let mut values = ir.operands(op).iter().chain(ir.results(op));
             if values.any(|&value| ir.ty(value).lanes().is_some()) && !ir.is::<Yield>(op) {
                 splitter.split(&mut Builder::before(ir, op), op)?;
             }
         }
     }
-    for op in ir.walk(ir.root()).into_iter().skip(1).rev().filter(|_| !launches.is_empty()) {
+    for op in ir.walk(ir.root()).into_iter().skip(1).rev().filter(|_| !scopes.is_empty()) {
         let is_unused = matches!(*ir.results(op), [value] if !ir.is_used(value));
         if is_unused && ir.has(op, Traits::PURE) {
             ir.erase(op);
@@ -150,7 +160,7 @@ impl Splitter {
         };
         match (0..).zip(scalars).map(source).all_equal_value() {
             _ if scalars.len() == 1 => scalars[0],
-            Ok(Some(whole)) if b.ty(whole) == ty && b.is_defined_inside(whole, self.launch.op()) => whole,
+            Ok(Some(whole)) if b.ty(whole) == ty && b.is_defined_inside(whole, self.scope) => whole,
             _ if scalars.iter().all_equal() => Broadcast::emit(b, scalars[0], ty),
             _ => Pack::emit(b, scalars, ty),
         }
