@@ -14,6 +14,7 @@
 #include <pthread.h>
 #include <stdexcept>
 #include <string>
+#include <terrace_wide.h>
 #include <tuple>
 #include <vector>
 

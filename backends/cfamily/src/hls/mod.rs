@@ -15,8 +15,13 @@ use terrace_dialects::func::Func;
 use terrace_dialects::{boundary_of, hls};
 use terrace_ir::{Body, Diagnostic, Loc, Name, Result, Symbol, Symbols, ensure, error};
 
-const STREAM_HEADER: &str = include_str!("hls_stream.h");
-const PORTS_HEADER: &str = include_str!("terrace_ports.h");
+/// The name and the text of each header that simulation needs.
+const HEADERS: [(&str, &str); 4] = [
+    ("hls_stream.h", include_str!("hls_stream.h")),
+    ("terrace_bench.h", include_str!("terrace_bench.h")),
+    ("terrace_ports.h", include_str!("terrace_ports.h")),
+    ("terrace_wide.h", include_str!("terrace_wide.h")),
+];
 
 /// What the vendor's headers allow unless they are told otherwise.
 const DEFAULT_MAX_WIDTH: u32 = 1024;
@@ -112,7 +117,11 @@ impl Design {
     fn chip_code(&self) -> String {
         let includes =
             self.chip.includes.iter().map(|(file, _)| format!("#include <{file}>\n")).unique().join("");
-        let macros = if self.chip.code.contains("TERRACE_") { MACROS } else { "" };
+        let macros = if self.chip.code.contains("TERRACE_JOIN") || self.chip.code.contains("TERRACE_FAIL") {
+            MACROS
+        } else {
+            ""
+        };
         format!("{includes}{macros}{}", self.chip.code)
     }
 

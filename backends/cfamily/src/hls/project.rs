@@ -1,6 +1,6 @@
 //! A folder that Vitis HLS can simulate and synthesise.
 
-use super::{Design, PORTS_HEADER, STREAM_HEADER};
+use super::{Design, HEADERS};
 use crate::text::string_literal;
 use itertools::Itertools;
 use terrace_dialects::{hls, number_width};
@@ -10,7 +10,6 @@ use terrace_runtime::Array;
 /// What each text file of a project says in its first line.
 pub const MARK: &str = "Made by Terrace. Writing the project again replaces this file.";
 
-const BENCH_HEADER: &str = include_str!("terrace_bench.h");
 const SCRIPT: &str = include_str!("run.tcl");
 
 /// What an output should be.
@@ -77,11 +76,10 @@ impl Design {
             ("design.h", format!("#pragma once\n{}\n{heads}", self.libraries())),
             ("design.cpp", format!("#include \"design.h\"\n{}", self.chip_code())),
             ("bench.cpp", bench),
-            ("simulation/hls_stream.h", STREAM_HEADER.into()),
-            ("simulation/terrace_ports.h", PORTS_HEADER.into()),
-            ("simulation/terrace_bench.h", BENCH_HEADER.into()),
         ];
-        files.extend(sources.map(|(path, text)| (path.into(), format!("/* {MARK} */\n{text}").into())));
+        let headers = HEADERS.map(|(name, text)| (format!("simulation/{name}"), text.into()));
+        let sources = sources.map(|(path, text)| (path.into(), text)).into_iter().chain(headers);
+        files.extend(sources.map(|(path, text)| (path, format!("/* {MARK} */\n{text}").into())));
         let tops = self.chip.roots.iter().map(|top| &top.name).join(" ");
         let folders =
             self.folders.iter().map(|folder| format!(" {}", tcl_word(&folder.to_string_lossy()))).join("");

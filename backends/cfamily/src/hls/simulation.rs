@@ -1,6 +1,6 @@
 //! Running a design's C++ in this process, against the vendor's own types.
 
-use super::{Design, PORTS_HEADER, STREAM_HEADER};
+use super::{Design, HEADERS};
 use std::env;
 use std::ffi::{CStr, c_char, c_void};
 use std::path::{Path, PathBuf};
@@ -60,9 +60,9 @@ impl Simulation {
     pub fn new(design: &Design, entry: Name) -> Result<Simulation> {
         let (source, vendor) = (design.source() + &design.bridge(entry)?, vendor_headers()?);
         let own = design.folders.iter().flat_map(|folder| [Path::new("-idirafter"), folder]);
-        let build = Build::cxx()?
-            .header("hls_stream.h", STREAM_HEADER)?
-            .header("terrace_ports.h", PORTS_HEADER)?
+        let build = HEADERS
+            .iter()
+            .try_fold(Build::cxx()?, |build, (name, text)| build.header(name, text))?
             .arguments([Path::new("-isystem"), &vendor].into_iter().chain(own))
             .file("design.cpp", source)?;
         // SAFETY: initialisers only fill tables, or are the user's own C++, which is asked to run.

@@ -140,7 +140,20 @@ impl Speller<'_> {
             "/" | "%" => [&x[0], &x[1]].map(|each| self.as_ap(each, is_signed)),
             _ => self.unify(&x[0], &x[1]),
         };
-        Some(self.construct(&left.infix(operator, &right).text, left.ty))
+        let in_limbs = match operator {
+            "*" if width > 128 => "product",
+            "/" if width > 64 => "quotient",
+            "%" if width > 64 => "remainder",
+            _ => return Some(self.construct(&left.infix(operator, &right).text, left.ty)),
+        };
+        // The vendor's simulation of these loses carries.
+        let helper = self.declare(&format!("terrace_{in_limbs}"), |name| {
+            format!(
+                "template <class T>\nstatic T {name}(T a, T b) {{\n#ifdef TERRACE_SIMULATION\n  \
+                 return terrace_sim::{in_limbs}(a, b);\n#else\n  return a {operator} b;\n#endif\n}}"
+            )
+        });
+        Some(Term::call(&helper, [&left, &right], left.ty))
     }
 
     /// A guarded amount, as an `int` or an `unsigned`.

@@ -20,6 +20,9 @@ pass! {
     pub static EXPAND_FOR_VITIS = Function("expand-for-vitis", expand_for_vitis);
 }
 
+/// The vendor's simulation loses carries in wider products, which the printer avoids for plain integers.
+const MAX_PRODUCT_WIDTH: u32 = 128;
+
 fn expand_for_vitis(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
     for op in ir.walk(ir.root()) {
         if ir.name(op).dialect() == "hls"
@@ -66,6 +69,7 @@ fn converts_well(ir: &Body, op: Op) -> Option<()> {
         None => (ir.operands(op).iter().filter_map(format).collect(), format(&ir.results(op)[0])?),
     };
     if let (&[a, b], true) = (&sources[..], ir.is::<Mul>(op)) {
+        (a.width + b.width <= MAX_PRODUCT_WIDTH).then_some(())?;
         sources = vec![Format { width: a.width + b.width, fraction: a.fraction + b.fraction, ..a }];
     }
     let reaches = |a: &Format, b: &Format| a.fraction - b.fraction < i64::from(a.width);
