@@ -76,12 +76,16 @@ func.func @cordic(%angles: !te.tensor<[n], !angle>) -> (!te.tensor<[n], !unit>, 
   return %sines, %cosines : !te.tensor<[n], !unit>, !te.tensor<[n], !unit>
 }
 
-// Hardware has no room for temporaries of size n, so each angle goes through all three stages.
-sched.sequence @one_at_a_time for @cordic target "hls" {
+// One angle in each cycle: the twenty rotations become the steps of one pipeline.
+sched.sequence @pipelined for @cordic target "hls" {
   %fold = sched.block "fold"
   %rotate = sched.block "rotate"
   %unfold = sched.block "unfold"
   %i = sched.loops %unfold
   sched.compute_at %rotate, %i
   sched.compute_at %fold, %i
+  sched.pipeline %i
+  sched.port %fold, "angles" axis
+  sched.port %unfold, "sines" axis
+  sched.port %unfold, "cosines" axis
 }

@@ -24,3 +24,18 @@ func.func @nearest_neighbour(%queries: !te.tensor<[q], ui1024>, %known: !te.tens
   }
   return %distances, %places : !te.tensor<[q], ui11>, !te.tensor<[q], i32>
 }
+
+// Eight queries wait in registers, and all meet each known word as it arrives, one in each cycle.
+sched.sequence @batched for @nearest_neighbour target "hls" {
+  %nearest = sched.block "nearest"
+  %i, %k = sched.loops %nearest
+  %batch, %lane = sched.split %i by [8]
+  sched.reorder %k, %lane
+  %fetch = sched.buffer_at %nearest, "queries" at %batch
+  %write_back = sched.buffer_at %nearest, "distances" at %batch
+  %next = sched.buffer_at %nearest, "known" at %k
+  sched.partition %nearest, "queries_local" complete
+  sched.partition %nearest, "distances_local" complete
+  sched.partition %nearest, "places_local" complete
+  sched.pipeline %k
+}

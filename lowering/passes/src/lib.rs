@@ -3,6 +3,7 @@
 pub mod buffers;
 pub mod dataflow;
 pub mod device;
+pub mod estimate;
 pub mod general;
 pub mod gpu;
 pub mod hardware;

@@ -2,6 +2,7 @@
 
 use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
 use crate::dataflow::{DROP_HARDWARE, LOWER_DATAFLOW};
+use crate::estimate::CHECK_INTERVALS;
 use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
 use crate::gpu::{FIT_LAUNCHES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
 use crate::loops::*;
@@ -51,7 +52,8 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
             .then(&SHARE_INDICES),
     };
     let simulation = match target.kind() {
-        Kind::Interp | Kind::Hls => Pipeline::new(),
+        Kind::Interp => Pipeline::new(),
+        Kind::Hls => Pipeline::new().then(&CHECK_INTERVALS),
         _ => Pipeline::new().then(&DROP_HARDWARE).then(&LOWER_DATAFLOW).then(&SYMBOL_DCE),
     };
     to_loops(target, simulation, checks).chain(for_emitter)

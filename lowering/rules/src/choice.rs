@@ -4,12 +4,13 @@ use itertools::Itertools;
 use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Mutex;
 use terrace_dialects::func::Func;
 use terrace_dialects::sched::Sequence;
 use terrace_ir::{Body, Diagnostic, Loc, Map, Name, Op, Place, Result, Symbol, Symbols, bail, ensure};
 use terrace_passes::pipeline::to_blocks;
 use terrace_rewrite::{PassContext, PassManager, Pipeline, for_each_function, pass};
-use terrace_schedule::{Schedule, replay};
+use terrace_schedule::{Schedule, add_functions, changes_results, replay};
 use terrace_target::{Kind, Target};
 
 /// Which schedule a program gets.
@@ -80,9 +81,17 @@ enum Plan {
 fn apply_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let plans = plans(module, context.target().ok(), context.option("name"))?;
     sequences(module).map(|(op, ..)| op).collect_vec().into_iter().for_each(|op| module.erase(op));
+    let split_off = Mutex::new(Map::default());
     for_each_function(module, |function| {
         match function.symbol_name(function.root()).and_then(|name| plans.get(&name)) {
-            Some(Plan::Written(sequence)) => replay(function, sequence, &mut |_, _, _| Ok(())),
+            Some(Plan::Written(sequence)) => {
+                let functions = replay(function, sequence, &mut |_, _, _| Ok(()))?;
+                split_off
+                    .lock()
+                    .expect("no holder panics")
+                    .insert(function.symbol_name(function.root()), functions);
+                Ok(())
+            }
             Some(Plan::Automatic(target)) => {
                 automatic(function, target, "auto".into())
                     .1
@@ -92,7 +101,42 @@ fn apply_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
             }
             None => Ok(()),
         }
-    })
+    })?;
+    let mut split_off = split_off.into_inner().expect("no holder panics");
+    for op in module.nested_bodies().map(|(op, _)| op).collect_vec() {
+        if let Some(functions) = split_off.remove(&module.symbol_name(op)) {
+            add_functions(module, op, functions);
+        }
+    }
+    Ok(())
+}
+
+/// The program whose results a choice promises, if it differs from the one that was written: with the
+/// steps that change results on purpose, and no others.
+pub fn requantized(
+    module: &Body,
+    target: Option<&Target>,
+    choice: Choice,
+) -> Result<Option<Body>, Vec<Diagnostic>> {
+    let mut wanted = Map::default();
+    for (name, plan) in plans(module, target, choice).map_err(|fault| vec![fault])? {
+        let Plan::Written(mut text) = plan else { continue };
+        let steps = text.entry().map(|block| text.ops(block).collect_vec()).unwrap_or_default();
+        if let Some(last) = steps.iter().rposition(|&op| changes_results(&text, op)) {
+            steps[last + 1..].iter().rev().for_each(|&op| text.erase(op));
+            wanted.insert(name, text);
+        }
+    }
+    if wanted.is_empty() {
+        return Ok(None);
+    }
+    let mut module = module.clone();
+    PassManager::new(target).run(&to_blocks(), &mut module)?;
+    let replayed = for_each_function(&mut module, |function| {
+        let text = function.symbol_name(function.root()).and_then(|name| wanted.get(&name));
+        text.map_or(Ok(()), |text| replay(function, text, &mut |_, _, _| Ok(())).map(drop))
+    });
+    replayed.map(|()| Some(module)).map_err(|fault| vec![fault])
 }
 
 /// The `sched.sequence` that a choice gives each function of a module in `tir`, by its name.
@@ -115,6 +159,7 @@ fn automatic(function: &mut Body, target: &Target, name: Name) -> (Body, Vec<Dia
     let mut schedule = Schedule::new(function, name, Some(target.to_string().into()));
     let remarks = match target.gpu() {
         Some(gpu) => crate::gpu::schedule(&mut schedule, gpu),
+        None if target.kind() == Kind::Hls => crate::hardware::schedule(&mut schedule),
         None => crate::cpu::schedule(&mut schedule, target.cpu()),
     };
     (schedule.finish(), remarks)

@@ -5,7 +5,8 @@ mod choice;
 mod cpu;
 mod fusion;
 mod gpu;
+mod hardware;
 mod pattern;
 mod steps;
 
-pub use choice::{APPLY_SCHEDULE, Choice, PRINT_AUTO_SCHEDULE, schedule_pipeline, schedules};
+pub use choice::{APPLY_SCHEDULE, Choice, PRINT_AUTO_SCHEDULE, requantized, schedule_pipeline, schedules};

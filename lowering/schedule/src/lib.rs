@@ -8,6 +8,7 @@ extern crate terrace_ir as terrace;
 mod checks;
 mod directives;
 mod find;
+mod hardware;
 mod intrinsics;
 mod loops;
 mod nest;
@@ -18,6 +19,7 @@ mod stage;
 mod step;
 mod storage;
 
+pub use hardware::{Side, add_functions, changes_results};
 pub use intrinsics::{Intrinsic, Operand};
 pub use loops::Tail;
 pub use schedule::{BlockHandle, LoopHandle, Observer, Schedule, replay};

@@ -10,15 +10,15 @@ use terrace_dialects::tir;
 pub type Observer<'a> = dyn FnMut(&Body, &Body, Op) -> Result<()> + 'a;
 
 /// Applies a `sched.sequence` to a function in `tir`. If a step is refused, the function is left
-/// as it was before that step.
-pub fn replay(function: &mut Body, sequence: &Body, observer: &mut Observer<'_>) -> Result<()> {
+/// as it was before that step. Returns the functions that it split off, for [`add_functions`](crate::add_functions).
+pub fn replay(function: &mut Body, sequence: &Body, observer: &mut Observer<'_>) -> Result<Vec<Body>> {
     let mut handles = Handles::default();
     for op in sequence.entry().into_iter().flat_map(|steps| sequence.ops(steps)) {
         handles.apply(function, sequence, op)?;
         observer(function, sequence, op)?;
     }
     drop_unproved_claims(function);
-    Ok(())
+    Ok(handles.design.split(function))
 }
 
 /// Stands for a block in a [`Schedule`].
@@ -58,10 +58,17 @@ impl<'a> Schedule<'a> {
         &self.text
     }
 
-    /// The `sched.sequence` of the steps taken.
+    /// The `sched.sequence` of the steps taken. The function stays whole, whatever they placed or outlined.
     pub fn finish(self) -> Body {
         drop_unproved_claims(self.ir);
         self.text
+    }
+
+    /// As [`finish`](Self::finish), but splits off the functions that steps placed or outlined, and
+    /// returns them too, for [`add_functions`](crate::add_functions).
+    pub fn finish_and_split(self) -> (Body, Vec<Body>) {
+        drop_unproved_claims(self.ir);
+        (self.text, self.handles.design.split(self.ir))
     }
 
     /// The block that a handle stands for, unless a step consumed it.

@@ -1,6 +1,7 @@
 //! Applying one step: its handles, its transaction, and the checks that follow every primitive.
 
 use crate::directives::Directives;
+use crate::hardware::{Design, changes_results};
 use terrace::{
     Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Name, Op, Result, Set, Value, bail, ensure, error,
 };
@@ -24,6 +25,7 @@ pub struct Step<'a> {
     /// The op's place, where refusals point.
     pub loc: Loc,
     handles: &'a Map<Value, Op>,
+    pub(crate) design: &'a mut Design,
 }
 
 impl Step<'_> {
@@ -88,6 +90,7 @@ pub(crate) struct Handles {
     /// The step that erased what a handle stood for.
     consumed: Map<Value, Op>,
     names: Set<Name>,
+    pub(crate) design: Design,
 }
 
 impl Handles {
@@ -118,11 +121,13 @@ impl Handles {
         let (first_new, mut changes) = (ir.op_capacity(), Vec::new());
         let is_written = loc != text.loc(text.root());
         let directives = Directives::of(ir);
+        let mut design = self.design.clone();
         ir.log_changes(true);
         let outcome = ir.transaction(|ir| {
             let loops = text.operands(op).iter().filter_map(|handle| ir.cast::<For>(self.live[handle]));
             let kinds: Vec<_> = loops.map(|each| (each, each.kind(ir))).collect();
-            let made = primitive.apply(&mut Step { ir, text, loc, handles: &self.live })?;
+            let made =
+                primitive.apply(&mut Step { ir, text, loc, handles: &self.live, design: &mut design })?;
             directives.check_kept(ir, loc)?;
             // What lowering has to say about a loop's kind belongs at the line that asked for it.
             for (each, kind) in kinds.into_iter().filter(|_| is_written) {
@@ -134,10 +139,14 @@ impl Handles {
             ensure!(expected == found, loc, "`{name}` gives {expected} results here, but {found} are named");
             ir.take_changes(&mut changes);
             recheck(ir, &changes).map_err(|fault| blame(fault, loc))?;
+            design.check(ir, loc)?;
             Ok(made)
         });
         ir.log_changes(false);
-        for (&handle, made) in text.results(op).iter().zip(outcome?) {
+        let made = outcome?;
+        design.is_rearranged |= !changes.is_empty() && !changes_results(text, op);
+        self.design = design;
+        for (&handle, made) in text.results(op).iter().zip(made) {
             debug_assert_eq!(ir.is::<For>(made), text.ty(handle) == sched::r#loop());
             if let Some(each) = ir.cast::<For>(made).filter(|_| made.index() >= first_new)
                 && let Some(wish) = text.value_name(handle).filter(|wish| !wish.starts_with(char::is_numeric))

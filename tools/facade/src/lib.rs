@@ -77,7 +77,8 @@ pub mod rewrite {
 /// Scheduling a function in `tir` from Rust, and declaring primitives, and intrinsics for `sched.tensorize`.
 pub mod schedule {
     pub use terrace_schedule::{
-        BlockHandle, BufferName, LoopHandle, Operand, Primitive, Schedule, Step, Tail, intrinsic,
+        BlockHandle, BufferName, LoopHandle, Operand, Primitive, Schedule, Side, Step, Tail, add_functions,
+        intrinsic,
     };
 }
 

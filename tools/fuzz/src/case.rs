@@ -11,7 +11,7 @@ use terrace_dialects::tir::For;
 use terrace_ir::{Body, Diagnostic, Loc, PrintOptions, Severity, Source, error, print};
 use terrace_passes::pipeline;
 use terrace_rewrite::{PassManager, Pipeline};
-use terrace_rules::{schedule_pipeline, schedules};
+use terrace_rules::{requantized, schedule_pipeline, schedules};
 use terrace_run_driver::{
     Agreement, Arguments, Choice, Coverage, Executable, Interpreter, Options, Reference, Signature, Values,
     compile, parse_checked,
@@ -75,7 +75,8 @@ fn parse(text: &str) -> Outcome<Body> {
 }
 
 fn function(module: &mut Body) -> &mut Body {
-    module.nested_bodies_mut().next().expect("the function comes first").1
+    let mut bodies = module.nested_bodies_mut().map(|(_, body)| body);
+    bodies.find(|body| body.symbol_name(body.root()) == Some(ENTRY.into())).expect("the program defines it")
 }
 
 fn text_of(body: &Body) -> String {
@@ -117,7 +118,7 @@ impl Case<'_> {
                 arguments,
             })
         });
-        let oracle = oracle.map_err(|fault| vec![fault])?;
+        let mut oracle = oracle.map_err(|fault| vec![fault])?;
 
         self.stage("scheduling");
         let mut scheduled = self.passes(&pipeline::to_blocks(), &module)?;
@@ -134,6 +135,10 @@ impl Case<'_> {
         }
 
         self.stage("interpreting the scheduled program");
+        if let Some(promised) = requantized(&both, Some(self.target), Choice::Default)? {
+            let reference = Reference::new(&promised, ENTRY.into(), &oracle.arguments, Coverage::All);
+            oracle.reference = reference.map_err(|fault| vec![fault])?;
+        }
         let mut agreement = oracle.interpret(&replayed)?;
 
         self.stage("reading the scheduled program back");
@@ -146,10 +151,8 @@ impl Case<'_> {
         }
 
         // No CPU can run a loop that is bound to a GPU's threads.
-        let ir = function(&mut replayed);
-        if self.target.gpu().is_some()
-            || !ir.all::<For>(ir.root()).iter().any(|each| each.kind(ir).is_bound())
-        {
+        let is_bound = |ir: &Body| ir.all::<For>(ir.root()).iter().any(|each| each.kind(ir).is_bound());
+        if self.target.gpu().is_some() || !replayed.nested_bodies().any(|(_, ir)| is_bound(ir)) {
             match self.run_on_target(&replayed, &oracle) {
                 Err(faults) if played && is_past_device(&faults) => {}
                 outcome => agreement = outcome?,
@@ -202,7 +205,7 @@ impl Case<'_> {
         let outcome = catch_unwind(steps);
         let text = announce(schedule.text());
         outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|fault| vec![fault])?;
-        schedule.finish();
+        schedule.finish_and_split();
         Ok((text, true))
     }
 

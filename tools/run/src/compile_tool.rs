@@ -51,6 +51,10 @@ struct Flags {
 
     #[command(flatten)]
     project: ProjectFlags,
+
+    /// For hls: write estimates of intervals, cycles and on-chip memory, and no code
+    #[arg(long, conflicts_with = "emit")]
+    report: bool,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -93,6 +97,14 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         Some(triple) => flags.target.for_triple(triple).map_err(Failure::usage)?,
         None => for_gpu_at_hand(&flags.target),
     };
+    if flags.report {
+        return crate::estimates::write(
+            &flags.file,
+            &target,
+            flags.schedule.unwrap_or_default(),
+            flags.output.as_deref(),
+        );
+    }
     let product = product(&target, flags.emit)?;
     if !flags.link.is_empty() && flags.emit != Emit::Library {
         return Err(Failure::usage("expected --emit library with --link, since nothing else is linked"));

@@ -7,6 +7,7 @@ mod command;
 mod compile_tool;
 mod device;
 mod entry;
+mod estimates;
 mod export;
 mod hardware;
 mod literal;

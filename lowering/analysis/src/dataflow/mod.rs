@@ -5,6 +5,7 @@ mod ports;
 mod trace;
 
 pub(crate) use check::check_hardware;
+pub use ports::TOP_ATTR;
 
 use itertools::Itertools;
 use std::ops::Range;

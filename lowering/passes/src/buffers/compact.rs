@@ -1,6 +1,7 @@
 //! `--compact-buffers`.
 
 use terrace_analysis::{Access, Facts, accesses, conflicts, footprint};
+use terrace_dialects::hls::is_directive;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, Block, BufferType, For, LoopKind, Scope};
 use terrace_ir::{Body, Cond, Expr, Place, Result, Value};
@@ -17,7 +18,9 @@ pass! {
 fn compact_buffers(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
     for alloc in ir.all::<Alloc>(ir.root()) {
         let buffer = alloc.buffer(ir);
-        let uses: Vec<_> = ir.users(buffer).into_iter().map(|user| accesses(ir, user).pop()).collect();
+        let (directives, users): (Vec<_>, Vec<_>) =
+            ir.users(buffer).into_iter().partition(|&op| is_directive(ir, op));
+        let uses: Vec<_> = users.into_iter().map(|user| accesses(ir, user).pop()).collect();
         let is_plain = |access: &Access| access.buffer == Some(buffer) && access.indices.is_some();
         // A view or a call would see the layout change.
         let Some(uses) = uses.into_iter().map(|access| access.filter(is_plain)).collect::<Option<Vec<_>>>()
@@ -36,6 +39,7 @@ fn compact_buffers(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
         if !is_in_launch || BufferType::of_value(ir, buffer).scope != Scope::Shared {
             while let Some(each) = private_loop(ir, alloc, &uses) {
                 ir.insert(alloc.op(), Place::Start(each.body(ir)));
+                directives.iter().for_each(|&op| ir.insert(op, Place::After(alloc.op())));
             }
             shrink(ir, buffer, &uses);
         }

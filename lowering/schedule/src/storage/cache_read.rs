@@ -49,54 +49,55 @@ pub(super) fn check_unchanged(step: &Step<'_>, site: &Site, reads: &[Access]) ->
 impl Primitive for CacheRead {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
         let (reader, scope) = (step.block(self.reader(step.text)), self.scope(step.text));
-        let (buffer, site) =
-            (self.buffer(step.text).find(step, reader)?, Site::of(step, reader, self.at(step.text))?);
-        let mut reads = accesses(step.ir, reader.op());
-        reads.retain(|access| access.buffer == Some(buffer));
-        check_unchanged(step, &site, &reads)?;
-
-        let ir = &mut *step.ir;
-        let around = ir.block_of(site.statement).expect("the statement is in a block");
-        let (ty, facts, spans) = (
-            BufferType::of_value(ir, buffer),
-            Facts::within(ir, around),
-            footprint(ir, buffer, &reads, around),
-        );
-        let ranges = ty
-            .shape
-            .iter()
-            .zip(&spans)
-            .map(|(size, span)| narrowed(&(0.into(), size.clone()), Some(span), &facts));
-        let (firsts, counts): (Vec<_>, Vec<_>) = ranges.unzip();
-        let cache = site.allocate(ir, BufferType { scope, ..ty }, buffer, scope.as_str());
-        redirect(ir, reader, buffer, cache);
-
-        let name = unused_block_name(ir, ir.value_name(cache).expect("just named").to_string());
-        let builder = &mut Builder::before(ir, site.statement);
-        let (loops, inside) =
-            build_loops(builder, (0..).map(|axis| Name::from(format!("ax{axis}"))).zip(counts));
-        let point: Vec<_> =
-            firsts.iter().zip(variables(builder, &loops)).map(|(first, offset)| first + offset).collect();
-        let axis = |(position, at): (usize, &terrace::Expr)| {
-            (AxisKind::Spatial, Some(format!("v{position}").into()), at.clone())
-        };
-        let copy = tir::Block::empty(
-            &mut builder.at(inside),
-            name,
-            &point.iter().enumerate().map(axis).collect::<Vec<_>>(),
-            &[],
-        );
-        let (body, indices) = (copy.body(builder), as_indices(copy.variables(builder)));
-        copy_element(&mut builder.inside(body), buffer, cache, &indices);
-        let wanted = spans.iter().zip(&point).flat_map(|(span, at)| span.contains(at));
-        restrict(
-            ir,
-            copy,
-            Shaped::of(ir.ty(buffer)).expect("a buffer").bounds(&point).into_iter().chain(wanted),
-        );
-        super::overread::permit(step, copy)?;
-        Ok(vec![copy.op()])
+        cache_read(step, reader, self.buffer(step.text), scope, self.at(step.text))
     }
+}
+
+pub(crate) fn cache_read(
+    step: &mut Step<'_>,
+    reader: tir::Block,
+    buffer: BufferName,
+    scope: Scope,
+    at: Option<Value>,
+) -> Result<Vec<Op>> {
+    let (buffer, site) = (buffer.find(step, reader)?, Site::of(step, reader, at)?);
+    let mut reads = accesses(step.ir, reader.op());
+    reads.retain(|access| access.buffer == Some(buffer));
+    check_unchanged(step, &site, &reads)?;
+
+    let ir = &mut *step.ir;
+    let around = ir.block_of(site.statement).expect("the statement is in a block");
+    let (ty, facts, spans) =
+        (BufferType::of_value(ir, buffer), Facts::within(ir, around), footprint(ir, buffer, &reads, around));
+    let ranges = ty
+        .shape
+        .iter()
+        .zip(&spans)
+        .map(|(size, span)| narrowed(&(0.into(), size.clone()), Some(span), &facts));
+    let (firsts, counts): (Vec<_>, Vec<_>) = ranges.unzip();
+    let cache = site.allocate(ir, BufferType { scope, ..ty }, buffer, scope.as_str());
+    redirect(ir, reader, buffer, cache);
+
+    let name = unused_block_name(ir, ir.value_name(cache).expect("just named").to_string());
+    let builder = &mut Builder::before(ir, site.statement);
+    let (loops, inside) = build_loops(builder, (0..).map(|axis| Name::from(format!("ax{axis}"))).zip(counts));
+    let point: Vec<_> =
+        firsts.iter().zip(variables(builder, &loops)).map(|(first, offset)| first + offset).collect();
+    let axis = |(position, at): (usize, &terrace::Expr)| {
+        (AxisKind::Spatial, Some(format!("v{position}").into()), at.clone())
+    };
+    let copy = tir::Block::empty(
+        &mut builder.at(inside),
+        name,
+        &point.iter().enumerate().map(axis).collect::<Vec<_>>(),
+        &[],
+    );
+    let (body, indices) = (copy.body(builder), as_indices(copy.variables(builder)));
+    copy_element(&mut builder.inside(body), buffer, cache, &indices);
+    let wanted = spans.iter().zip(&point).flat_map(|(span, at)| span.contains(at));
+    restrict(ir, copy, Shaped::of(ir.ty(buffer)).expect("a buffer").bounds(&point).into_iter().chain(wanted));
+    super::overread::permit(step, copy)?;
+    Ok(vec![copy.op()])
 }
 
 impl Schedule<'_> {

@@ -34,9 +34,18 @@ pub struct CacheWrite {
 impl Primitive for CacheWrite {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
         let (writer, scope) = (step.block(self.writer(step.text)), self.scope(step.text));
-        let site = Site::of(step, writer, self.at(step.text))?;
-        Ok(vec![cache_outputs(step, writer, scope, &site)?.0.op()])
+        cache_write(step, writer, scope, self.at(step.text))
     }
+}
+
+pub(crate) fn cache_write(
+    step: &mut Step<'_>,
+    writer: tir::Block,
+    scope: Scope,
+    at: Option<Value>,
+) -> Result<Vec<Op>> {
+    let site = Site::of(step, writer, at)?;
+    Ok(vec![cache_outputs(step, writer, scope, &site)?.0.op()])
 }
 
 /// Returns the block that copies back, and the temporaries.

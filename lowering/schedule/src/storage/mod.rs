@@ -8,7 +8,9 @@ mod pack;
 mod pad;
 mod reindex_output;
 
-pub(crate) use overread::check_exact;
+pub(crate) use cache_read::cache_read;
+pub(crate) use cache_write::cache_write;
+pub(crate) use overread::{check_exact, permit as permit_overread};
 
 use crate::Step;
 use crate::nest::derived_name;
@@ -28,14 +30,14 @@ pub enum BufferName {
     At(i64),
 }
 
-fn buffers_of(ir: &Body, block: tir::Block) -> Vec<Value> {
-    accesses(ir, block.op()).into_iter().filter_map(|access| access.buffer).unique().collect()
+fn buffers_of(ir: &Body, user: Op) -> Vec<Value> {
+    accesses(ir, user).into_iter().filter_map(|access| access.buffer).unique().collect()
 }
 
 impl BufferName {
-    /// The clearest way to name one of a block's buffers.
-    pub fn of(ir: &Body, block: tir::Block, buffer: Value) -> BufferName {
-        let all = buffers_of(ir, block);
+    /// The clearest way to name one of the buffers of a block or loop.
+    pub fn of(ir: &Body, user: impl Into<Op>, buffer: Value) -> BufferName {
+        let all = buffers_of(ir, user.into());
         let is_clear = |name: &Name| {
             !name.starts_with(char::is_numeric)
                 && all.iter().filter(|&&other| ir.value_name(other) == Some(*name)).count() == 1
@@ -44,8 +46,8 @@ impl BufferName {
         ir.value_name(buffer).filter(is_clear).map_or(BufferName::At(position as i64), BufferName::Named)
     }
 
-    fn find(self, step: &Step<'_>, block: tir::Block) -> Result<Value> {
-        let (ir, all) = (&*step.ir, buffers_of(step.ir, block));
+    pub(crate) fn find(self, step: &Step<'_>, user: impl Into<Op> + Copy) -> Result<Value> {
+        let (ir, all) = (&*step.ir, buffers_of(step.ir, user.into()));
         let found = match self {
             BufferName::Named(name) => {
                 all.iter().filter(|&&buffer| ir.value_name(buffer) == Some(name)).exactly_one().ok()
@@ -57,7 +59,7 @@ impl BufferName {
             None => bail!(
                 step.loc,
                 "expected one of the buffers of {}, which are {}, found {}",
-                step.show(block),
+                step.show(user),
                 ir.show(&all),
                 {
                     let mut text = String::new();

@@ -8,7 +8,7 @@ use terrace_dialects::func::Func;
 use terrace_dialects::tir::{self, Alloc, For, RESULT_ATTR, Store};
 
 /// Makes a new block's reads legal, or refuses it.
-pub(super) fn permit(step: &mut Step<'_>, copy: tir::Block) -> Result<()> {
+pub(crate) fn permit(step: &mut Step<'_>, copy: tir::Block) -> Result<()> {
     mark_temporaries(step.ir, copy);
     check_results(step, copy)
 }

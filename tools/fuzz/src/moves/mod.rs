@@ -3,6 +3,7 @@
 
 mod blocks;
 mod gpu;
+mod hardware;
 mod loops;
 mod staging;
 mod tiles;
@@ -41,7 +42,14 @@ pub fn play(
     program: &Program,
     is_for_gpu: bool,
 ) -> Result<()> {
-    let own = if is_for_gpu { gpu::MOVES } else { &[] };
+    let is_design = !is_for_gpu && dice.percent(25);
+    let own = if is_for_gpu {
+        gpu::MOVES
+    } else if is_design {
+        hardware::MOVES
+    } else {
+        &[]
+    };
     let (moves, count) = (
         [loops::MOVES, blocks::MOVES, staging::MOVES, tiles::MOVES, own].concat(),
         dice.one_of([1, 2, 4, 6, 8, 10, 14, 18]),
@@ -55,6 +63,8 @@ pub fn play(
             tiles::tensorize(&mut player);
         } else if is_for_gpu && turn == 0 {
             player.dice.weighted(gpu::OPENINGS)(&mut player);
+        } else if is_design && turn == 0 {
+            player.dice.weighted(hardware::OPENINGS)(&mut player);
         } else if is_small(player.ir()) {
             player.dice.weighted(&moves)(&mut player);
         }

@@ -8,7 +8,8 @@ use terrace_ir::{
     Body, Diagnostic, Loc, Name, PrintOptions, Result, Set, Severity, Symbol, error, print, verify,
 };
 use terrace_rewrite::{Instrument, Step};
-use terrace_rules::{APPLY_SCHEDULE, schedules};
+use terrace_rules::{APPLY_SCHEDULE, requantized, schedules};
+use terrace_schedule::changes_results;
 
 /// For the extents that `--dim` leaves out. They differ, so that a mix-up shows, and no tile divides them.
 const DEFAULT_EXTENTS: [i64; 4] = [7, 5, 11, 3];
@@ -145,9 +146,14 @@ impl<'a> CheckEach<'a> {
     }
 
     /// Replays the schedules that the pass is about to apply, one step at a time.
-    fn check_steps(&self, pass: &Step, module: &Body) -> Result<()> {
+    fn check_steps(&mut self, pass: &Step, module: &Body) -> Result<()> {
         let choice = pass.option("name").unwrap_or_default().parse().unwrap_or_default();
         // The pass itself reports a schedule that is refused.
+        if let Ok(Some(promised)) = requantized(module, self.flags.target.as_ref(), choice) {
+            for watched in self.functions.iter_mut().flatten().filter(|watched| watched.baseline.is_some()) {
+                watched.baseline = Baseline::new(&promised, watched.name, self.flags).ok();
+            }
+        }
         for (name, sequence) in schedules(module, self.flags.target.as_ref(), choice).unwrap_or_default() {
             let watched = self.functions.iter().flatten().find(|watched| watched.name == name);
             let own = module.nested_bodies().find(|(_, ir)| ir.symbol_name(ir.root()) == Some(name));
@@ -158,7 +164,10 @@ impl<'a> CheckEach<'a> {
             let (mut copy, mut seen, mut count, mut verdict) = (module.clone(), Set::default(), 0, Ok(()));
             let mut check = |ir: &Body, text: &Body, op| {
                 count += 1;
-                if !seen.insert(print(ir, PrintOptions::default())) {
+                let mut to_come = std::iter::successors(text.next(op), |&op| text.next(op));
+                if to_come.any(|op| changes_results(text, op))
+                    || !seen.insert(print(ir, PrintOptions::default()))
+                {
                     return Ok(());
                 }
                 let schedule = Symbol(text.symbol_name(text.root()).expect("a schedule has a name"));

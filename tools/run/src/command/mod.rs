@@ -58,8 +58,14 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     report(&diagnostics);
 
     // The interpreter goes first: it reports faults that compiled code would crash on.
+    let promised = if flags.check {
+        terrace_rules::requantized(&module, Some(&options.target), schedule)?
+    } else {
+        None
+    };
+    let promised = promised.as_ref().unwrap_or(&module);
     let reference =
-        flags.check.then(|| Reference::new(&module, entry, &arguments, Coverage::Sample)).transpose()?;
+        flags.check.then(|| Reference::new(promised, entry, &arguments, Coverage::Sample)).transpose()?;
     if !flags.bounds_checks && options.target.kind() != Kind::Interp {
         // Compiled code checks nothing, but known extents expose most mistakes in shapes.
         let function = Symbols::new(&module).body(entry).expect("it has a signature");
