@@ -11,7 +11,7 @@ cd examples/custom-dialect
 
 # Sharing needs the workspace's profile. Terrace's own crates are built again whatever we do, since
 # their paths differ, so they are built the quickest way.
-profile=(opt-level=1 debug=false build-override.opt-level=1 'package."*".opt-level=2')
+profile=(opt-level=1 debug=false)
 for crate in $(cargo tree --prefix none | grep -o '^terrace[a-z-]*' | sort -u); do
     profile+=("package.$crate.opt-level=0")
 done
