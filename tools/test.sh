@@ -3,7 +3,7 @@
 set -uo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --workspace --all-targets || exit 1
+cargo build --workspace --bins --examples --tests || exit 1
 
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT

@@ -25,11 +25,11 @@ func.func @design(%x: !tir.buffer<[8], ui8> {hls.port = #hls.port<m_axi, bundle 
   hls.dataflow {
     // CHECK-NEXT: %links = hls.stream depth 3 : !hls.stream<ui8, shape = [3]>
     %links = hls.stream depth 3 : !hls.stream<ui8, shape = [3]>
-    // CHECK-NEXT: %held = tir.alloc : !tir.buffer<[4, 8], ui8>
+    // CHECK-NEXT: %held = tir.alloc : !tir.buffer<[1, 4], ui8>
     // CHECK-NEXT: hls.partition %held complete axis 0
     // CHECK-NEXT: hls.partition %held cyclic 2 axis 1
     // CHECK-NEXT: hls.memory %held ram_2p in uram
-    %held = tir.alloc : !tir.buffer<[4, 8], ui8>
+    %held = tir.alloc : !tir.buffer<[1, 4], ui8>
     hls.partition %held complete axis 0
     hls.partition %held cyclic 2 axis 1
     hls.memory %held ram_2p in uram
