@@ -1,9 +1,9 @@
 LLVM_SYS_221_PREFIX ?= /usr/lib/llvm-22
 T ?= lit-tests
 
-# Python that is not a test or a test's configuration.
+# Python that is not a test, a test's configuration or TVMScript.
 TYPED_PYTHON = $(shell find . -name '*.py' -not -path './.venv/*' -not -path '*/target/*' \
-	-not -path './lit-tests/*' -not -path '*/tests/*')
+	-not -path './lit-tests/*' -not -path './examples/*' -not -path '*/tests/*')
 
 .PHONY: demo test test-full lit lint setup
 

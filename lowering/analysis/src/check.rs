@@ -105,7 +105,7 @@ fn has_own_elements(ir: &Body, block: tir::Block, all: &[Access]) -> bool {
 
 /// The variables around an access, innermost first, and the guards that it is under. `None` if
 /// whether it runs depends on data.
-fn exact_domain(ir: &Body, access: &Access) -> Option<(Vec<Value>, Vec<Cond>)> {
+pub(crate) fn exact_domain(ir: &Body, access: &Access) -> Option<(Vec<Value>, Vec<Cond>)> {
     let (mut variables, mut guards) = (Vec::new(), access.guard.clone());
     for block in std::iter::successors(ir.block_of(access.op), |&block| ir.block_of(ir.owner(block)?)) {
         let owner = ir.owner(block)?;

@@ -1,9 +1,10 @@
 //! The one dependence query: may two accesses touch the same element, in instances that are
 //! related in a given way?
 
+use crate::check::exact_domain;
 use crate::{Access, Facts, accesses, origin, own_nest, resolve, solver};
 use terrace_dialects::tir;
-use terrace_ir::{Body, Cond, Diagnostic, Expr, Loc, Op, Value};
+use terrace_ir::{Atom, Body, Cond, Diagnostic, Expr, Loc, Op, Value};
 
 /// Two accesses to one storage, of which at least one writes, with the conditions under which an
 /// instance of each touches the same element.
@@ -39,14 +40,31 @@ pub fn carried_conflict(ir: &Body, each: tir::For, loc: Loc, message: &str) -> O
 pub(crate) fn carried_among<T>(
     ir: &Body,
     each: tir::For,
-    mut all: Vec<Access>,
+    all: Vec<Access>,
     is_excused: impl Fn(&Conflict<'_>) -> bool,
     report: impl FnOnce(Conflict<'_>) -> T,
 ) -> Option<T> {
+    carried(ir, each, &all, is_excused).next().map(report)
+}
+
+/// The conflicts among these accesses that two iterations of the loop may have, and that are not excused.
+pub(crate) fn carried<'a>(
+    ir: &'a Body,
+    each: tir::For,
+    all: &'a [Access],
+    is_excused: impl Fn(&Conflict<'_>) -> bool,
+) -> impl Iterator<Item = Conflict<'a>> {
     let variable = Expr::from(each.variable(ir));
-    all.retain(|access| access.storage(ir).is_none_or(|storage| !ir.is_defined_inside(storage, each.op())));
-    let mut found = conflicts(ir, &all, &all, each.op()).filter(|both| !is_excused(both));
-    found.find(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))])).map(report)
+    let outlives = move |access: &&Access| {
+        access.storage(ir).is_none_or(|storage| !ir.is_defined_inside(storage, each.op()))
+    };
+    let found = all
+        .iter()
+        .filter(outlives)
+        .flat_map(move |first| conflicts(ir, std::slice::from_ref(first), all, each.op()));
+    found.filter(move |both| {
+        !is_excused(both) && both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))])
+    })
 }
 
 impl<'a> Conflict<'a> {
@@ -128,6 +146,21 @@ impl<'a> Conflict<'a> {
             && solver::is_possible(relation.iter().chain(&self.conds))
     }
 
+    /// Whether a search finds instances that satisfy `relation` and touch the same element, whatever the
+    /// data. Unlike [`Conflict::is_possible`], this errs towards no.
+    pub fn is_certain(&self, relation: &[Cond]) -> bool {
+        let ir = self.ir;
+        let is_counter = |value: Value| {
+            tir::For::of_variable(ir, Value::from_index(value.index() % ir.value_capacity())).is_some()
+        };
+        let is_exact = |access: &Access| access.indices.is_some() && exact_domain(ir, access).is_some();
+        let conds = [relation, &self.conds].concat();
+        is_exact(self.first)
+            && is_exact(self.second)
+            && conds.iter().flat_map(|cond| cond.expr.vars()).all(is_counter)
+            && has_solution(conds)
+    }
+
     /// The conditions for the two instances to agree on all of `loops`.
     pub fn same_iteration(&self, loops: &[tir::For]) -> Vec<Cond> {
         let variables = loops.iter().map(|each| Expr::from(each.variable(self.ir)));
@@ -172,6 +205,32 @@ impl<'a> Conflict<'a> {
             .with_note(ir.loc(self.first.op), first)
             .with_note(ir.loc(self.second.op), second)
     }
+}
+
+/// Fixes one unknown after another at about the least value that the solver allows.
+fn has_solution(mut conds: Vec<Cond>) -> bool {
+    const TRIES: i64 = 16;
+    while solver::is_possible(&conds) {
+        let mut unknown = None;
+        for cond in &conds {
+            cond.expr.for_each_atom(|atom| {
+                unknown = unknown.take().or(atom.operands().is_none().then(|| atom.clone()))
+            });
+        }
+        let Some(unknown) = unknown else { return conds.iter().all(|cond| cond.as_constant() == Some(true)) };
+        let range = conds.iter().cloned().collect::<Facts>().range(&unknown.clone().into());
+        let fixed = |step: i64| -> Vec<Cond> {
+            let value = &mut |atom: &Atom| {
+                (*atom == unknown).then(|| range.min.unwrap_or(0).saturating_add(step).into())
+            };
+            conds.iter().map(|cond| cond.map(|expr| expr.replace_atoms(value))).collect()
+        };
+        let Some(narrowed) = (0..TRIES).map(fixed).find(|conds| solver::is_possible(conds)) else {
+            return false;
+        };
+        conds = narrowed;
+    }
+    false
 }
 
 /// Whether `a` ends before `b` starts in the text.

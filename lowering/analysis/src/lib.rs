@@ -26,4 +26,6 @@ pub use footprint::{Span, footprint, span_of};
 pub use graph::{Edge, Node, StageGraph, stage_graph};
 pub use reduction::{Update, own_nest, relaxations, updates};
 pub use solver::Interval;
-pub use threads::{block_axis, claim_conflict, combined_updates, thread_axis, threads_reduced_over};
+pub use threads::{
+    block_axis, claim_conflict, combined_updates, thread_axis, threads_reduced_over, unproved_conflicts,
+};

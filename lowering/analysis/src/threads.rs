@@ -1,7 +1,7 @@
 //! Loops that are bound to a GPU's threads. Unlike other concurrent loops, one may carry a reduction.
 
-use crate::dependence::carried_among;
-use crate::{Conflict, Update, accesses, resolve};
+use crate::dependence::{carried, carried_among};
+use crate::{Access, Conflict, Update, accesses, resolve};
 use itertools::Itertools;
 use terrace_dialects::Combiner;
 use terrace_dialects::arith::{AddF, FastMath, MulF};
@@ -24,14 +24,25 @@ fn reduces_over(ir: &Body, block: tir::Block, each: For) -> bool {
 
 /// An error, at `loc`, if the iterations of the loop may conflict in a way that `kind` rules out.
 pub fn claim_conflict(ir: &Body, each: For, kind: LoopKind, loc: Loc, message: &str) -> Option<Diagnostic> {
-    let may_reduce = thread_axis(kind).is_some();
-    if may_reduce && combined_updates(ir, each).is_some() {
+    if thread_axis(kind).is_some() && combined_updates(ir, each).is_some() {
         return None;
     }
-    let is_declared = |both: &Conflict<'_>| {
-        may_reduce && both.common_block().is_some_and(|block| reduces_over(ir, block, each))
-    };
-    carried_among(ir, each, accesses(ir, each.op()), is_declared, |both| both.refuse(loc, message))
+    let is_excused = |both: &Conflict<'_>| is_declared(ir, each, kind, both);
+    carried_among(ir, each, accesses(ir, each.op()), is_excused, |both| both.refuse(loc, message))
+}
+
+/// The conflicts among these accesses that the loop's kind rules out, and that may happen all the same.
+pub fn unproved_conflicts<'a>(
+    ir: &'a Body,
+    each: For,
+    all: &'a [Access],
+) -> impl Iterator<Item = Conflict<'a>> {
+    carried(ir, each, all, move |both| is_declared(ir, each, each.kind(ir), both))
+}
+
+/// Whether a conflict is that of a reduction across threads.
+fn is_declared(ir: &Body, each: For, kind: LoopKind, both: &Conflict<'_>) -> bool {
+    thread_axis(kind).is_some() && both.common_block().is_some_and(|block| reduces_over(ir, block, each))
 }
 
 /// The thread loops across which a block reduces, outermost first.

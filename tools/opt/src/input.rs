@@ -25,6 +25,11 @@ pub(crate) fn parse_part(
     part: Range<usize>,
     options: ParseOptions,
 ) -> Result<Body, Vec<Diagnostic>> {
+    if source.name().ends_with(".py") {
+        let name = source.name();
+        let advice = format!("`terrace-translate --import-tvmscript {name}` turns it into that");
+        return Err(vec![error!(Loc::UNKNOWN, "expected Terrace's own text, found Python: {advice}")]);
+    }
     let module = terrace_parser::parse_range(source, part, options)?;
     terrace_ir::verify(&module)?;
     terrace_analysis::check(&module)?;

@@ -3,7 +3,7 @@
 use crate::backend::lower;
 use crate::device::for_gpu_at_hand;
 use crate::hardware::ProjectFlags;
-use crate::{Choice, Failure, Options, export, schedule};
+use crate::{Choice, Failure, Options, export, load, schedule};
 use clap::{Parser, ValueEnum};
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
@@ -11,14 +11,14 @@ use std::process::ExitCode;
 use terrace_cfamily::{Exported, HEADER_MARK, Output};
 use terrace_dialects::func::Func;
 use terrace_ir::Body;
-use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
+use terrace_opt_driver::{replace_file, report, run_command, write_output};
 use terrace_target::{Kind, Target};
 
 /// Compiles the public functions of a program into source code, assembly, an object file or a library.
 #[derive(Parser)]
 #[command(name = "terrace-compile", version, args_override_self = true, after_help = EXAMPLES)]
 struct Flags {
-    /// The program, or - for standard input
+    /// The program, in .mlir or as TVMScript in .py, or - for standard input
     file: PathBuf,
 
     /// What to compile for, such as llvm, c, llvm:cortex-a76, opencl:mali or cuda:sm_90

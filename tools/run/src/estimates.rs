@@ -1,11 +1,11 @@
 //! `--report`: the estimates for a hardware design, as a table.
 
-use crate::{Choice, Failure, schedule};
+use crate::{Choice, Failure, load, schedule};
 use itertools::Itertools;
 use std::path::Path;
 use terrace_analysis::{Estimate, LoopEstimate};
 use terrace_ir::{Expr, Name, Symbol};
-use terrace_opt_driver::{load, report, write_output};
+use terrace_opt_driver::{report, write_output};
 use terrace_passes::estimate::{estimates, interval_warnings};
 use terrace_target::{Kind, Target};
 

@@ -11,6 +11,7 @@ mod estimates;
 mod export;
 mod hardware;
 mod literal;
+mod load;
 mod native;
 mod schedule;
 
@@ -22,9 +23,10 @@ pub use device::for_device_at_hand;
 pub use entry::entry_function;
 pub use export::export;
 pub use literal::parse_literal;
+pub use load::{load, load_entry};
 pub use schedule::schedule;
 pub use terrace_interp::{
     Agreement, Arguments, Coverage, Extents, Interpreter, Port, Reference, Signature, Values,
 };
-pub use terrace_opt_driver::{Failure, load, parse_checked};
+pub use terrace_opt_driver::{Failure, parse_checked};
 pub use terrace_rules::Choice;

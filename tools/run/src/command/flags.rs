@@ -13,7 +13,7 @@ use terrace_target::Target;
 #[derive(Parser)]
 #[command(version, args_override_self = true)]
 pub(super) struct Flags {
-    /// The program, or - for standard input
+    /// The program, in .mlir or as TVMScript in .py, or - for standard input
     #[arg(required_unless_present = "list_devices")]
     pub file: Option<PathBuf>,
 
@@ -105,6 +105,7 @@ fn examples(program: &str) -> String {
   {program} matmul.mlir --dim m=64 --dim k=100 --dim n=33 --check
   {program} matmul.mlir --dim m=1024,k=1024,n=1024 --bench --json
   {program} matmul.mlir --target opencl --device 0 --dim m=1024,k=1024,n=1024 --bench
+  {program} kernels.py --entry softmax --dim n=100 --check
   {program} --list-devices"
     )
 }

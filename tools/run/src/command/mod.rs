@@ -6,7 +6,9 @@ pub(crate) mod inputs;
 mod summary;
 
 use crate::device::{device_name, list_devices};
-use crate::{Compiled, Failure, Options, Timing, bench, compile, entry_function, for_device_at_hand};
+use crate::{
+    Compiled, Failure, Options, Timing, bench, compile, entry_function, for_device_at_hand, load_entry,
+};
 use flags::Flags;
 use itertools::Itertools;
 use serde_json::json;
@@ -18,7 +20,7 @@ use summary::Output;
 use terrace_analysis::check_accesses_at;
 use terrace_interp::{Agreement, Arguments, Coverage, Reference, Signature};
 use terrace_ir::Symbols;
-use terrace_opt_driver::{load, replace_file, report, run_command, write_output};
+use terrace_opt_driver::{replace_file, report, run_command, write_output};
 use terrace_runtime::device::Activity;
 use terrace_runtime::{linked, npy};
 use terrace_target::Kind;
@@ -36,7 +38,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
             flags.target
         )));
     }
-    let module = load(file)?;
+    let module = load_entry(file, flags.entry.as_deref())?;
     let entry = entry_function(&module, flags.entry.as_deref())?;
     let signature = Signature::of(&module, entry)?;
     check_output_files(&flags.output, &signature)?;

@@ -1,0 +1,325 @@
+//! The ways to declare a buffer: as a parameter, as fresh storage, or as a window on other storage.
+
+use super::Arguments;
+use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, dense_strides, shifted};
+use crate::dtype::{DType, Number};
+use crate::object::{Item, Object};
+use crate::read::Reader;
+use crate::term::{Kind, Term};
+use itertools::Itertools;
+use std::rc::Rc;
+use terrace_dialects::tir::{self, Alloc, BufferType, Scope, View};
+use terrace_ir::{
+    Attr, AttrKind, Datum, Dense, Expr, Int, Loc, Result, Type, TypeKind, Validate, Value, bail, ensure,
+    error,
+};
+
+impl Reader<'_> {
+    /// What the arguments say about a buffer, and its `data`.
+    fn describe(&mut self, mut arguments: Arguments) -> Result<(Description, Option<Item>)> {
+        // These only name it, or promise an alignment that we do not need.
+        ["name", "buffer_name", "data_alignment"].into_iter().for_each(|name| _ = arguments.keyword(name));
+        self.annotations(arguments.keyword("annotations"))?;
+        let layout = arguments.keyword("layout");
+        let optional = [
+            "dtype",
+            "data",
+            "strides",
+            "elem_offset",
+            "scope",
+            "align",
+            "offset_factor",
+            "buffer_type",
+            "axis_separators",
+        ];
+        let ([shape], [dtype, data, strides, offset, scope, _, _, kind, separators]) =
+            arguments.bind(["shape"], optional)?;
+        if let Some(special) =
+            layout.iter().chain(&kind).find(|it| !it.text().is_ok_and(|it| it == "default" || it.is_empty()))
+        {
+            return Err(special.expected("the default, dense layout"));
+        }
+        if let Some(separators) = separators.filter(|item| !item.elements().is_empty()) {
+            self.program
+                .warn(separators.loc, "`axis_separators` has no effect: all memory has one axis".into());
+        }
+        let mut sizes =
+            |item: &Item| item.elements().iter().map(|size| self.size(size)).collect::<Result<Vec<_>>>();
+        let description = Description {
+            shape: sizes(&shape)?,
+            dtype: dtype.map_or(Ok(DType::F32), |dtype| dtype.dtype())?,
+            strides: strides.as_ref().map_or(Ok(Vec::new()), &mut sizes)?,
+            offset: offset.map(|offset| self.size(&offset)).transpose()?,
+            scope: self.scope_named(scope)?,
+        };
+        let (rank, found) = (description.shape.len(), description.strides.len());
+        ensure!(
+            found == 0 || found == rank,
+            shape.loc,
+            "expected {rank} strides for this shape, found {found}"
+        );
+        Ok((description, data))
+    }
+
+    fn scope_named(&mut self, item: Option<Item>) -> Result<Scope> {
+        let Some(item) = item else { return Ok(Scope::Global) };
+        Ok(match item.text()?.as_str() {
+            "" | "global" => Scope::Global,
+            "shared" | "shared.dyn" => Scope::Shared,
+            "local" => Scope::Local,
+            name if name.starts_with("global.") && !name.contains("texture") => {
+                self.program.warn(item.loc, format!("the scope {name:?} is ordinary main memory here"));
+                Scope::Global
+            }
+            name => bail!(
+                item.loc,
+                "cannot import the scope {name:?}: expected global, shared, shared.dyn or local"
+            ),
+        })
+    }
+
+    pub(super) fn declare_buffer(&mut self, name: &str, arguments: Arguments) -> Result<Object> {
+        let loc = arguments.loc;
+        let (mut description, data) = self.describe(arguments)?;
+        description.scope = match name {
+            "alloc_shared" => Scope::Shared,
+            "alloc_local" => Scope::Local,
+            _ => description.scope,
+        };
+        Ok(Object::Buffer(match data {
+            Some(Item { object: Object::Handle(parameter), .. })
+                if !BufferType::is(self.out.ir.ty(parameter)) =>
+            {
+                self.parameter_buffer(parameter, &description, loc)?
+            }
+            Some(data) => {
+                let pointer = self.pointer_in(&data)?;
+                self.alias(&pointer, &description, loc)?
+            }
+            None if matches!(name, "Buffer" | "buffer" | "buffer_decl") => {
+                return Ok(Object::Description(Rc::new(description)));
+            }
+            None => self.fresh_buffer(&description, loc)?,
+        }))
+    }
+
+    pub(super) fn pointer_in(&self, item: &Item) -> Result<Pointer> {
+        let start =
+            |storage| Pointer { storage, offset: Term::index(0, item.loc), shape: None, is_read_only: false };
+        match &item.object {
+            Object::Pointer(pointer) => Ok(pointer.clone()),
+            Object::Handle(parameter) if BufferType::is(self.out.ir.ty(*parameter)) => Ok(start(*parameter)),
+            Object::Handle(_) => {
+                bail!(item.loc, "expected `T.match_buffer` to say what this handle points at")
+            }
+            _ => Err(item.expected("a pointer, such as `A.data`")),
+        }
+    }
+
+    fn sizes(&mut self, terms: &[Term]) -> Result<Vec<Expr>> {
+        terms.iter().map(|size| self.out.size(size)).collect()
+    }
+
+    fn alloc(&mut self, shape: &[Expr], dtype: DType, scope: Scope, loc: Loc) -> Result<Value> {
+        let ty = checked(buffer_type(shape, dtype, scope), loc)?;
+        Ok(Alloc::emit(&mut self.out.statement(loc), ty))
+    }
+
+    fn fresh_buffer(&mut self, description: &Description, loc: Loc) -> Result<Rc<Buffer>> {
+        let (shape, dtype, scope) = (self.sizes(&description.shape)?, description.dtype, description.scope);
+        if self.is_dense(description, &dense_strides(&shape), &0.into())? {
+            return Ok(Buffer::whole(self.alloc(&shape, dtype, scope, loc)?, dtype, shape));
+        }
+        let strides = if description.strides.is_empty() {
+            dense_strides(&shape)
+        } else {
+            self.sizes(&description.strides)?
+        };
+        let offset = self.sizes(description.offset.as_slice())?.pop().unwrap_or_default();
+        let last: Expr = shape.iter().zip(&strides).map(|(size, stride)| (size - 1) * stride).sum();
+        let value = self.alloc(&[(last + &offset + 1) * dtype.lanes], dtype.with_lanes(1), scope, loc)?;
+        Ok(Rc::new(Buffer { value, dtype, shape, strides, offset, layout: Layout::Flat }))
+    }
+
+    pub fn parameter_buffer(
+        &mut self,
+        parameter: Value,
+        description: &Description,
+        loc: Loc,
+    ) -> Result<Rc<Buffer>> {
+        let shape = self.sizes(&description.shape)?;
+        self.extents.extend(shape.iter().flat_map(Expr::extents));
+        ensure!(
+            self.is_dense(description, &dense_strides(&shape), &0.into())?,
+            loc,
+            "cannot import a parameter with gaps or an offset: expected the strides of a dense array"
+        );
+        self.out
+            .ir
+            .set_type(parameter, checked(buffer_type(&shape, description.dtype, description.scope), loc)?);
+        Ok(Buffer::whole(parameter, description.dtype, shape))
+    }
+
+    /// Whether a buffer has these strides and this offset, once its free variables have taken theirs.
+    fn is_dense(&mut self, description: &Description, strides: &[Expr], offset: &Expr) -> Result<bool> {
+        let mut agree = true;
+        for (term, actual) in
+            description.strides.iter().zip(strides).chain(description.offset.iter().zip([offset]))
+        {
+            agree &= self.agrees(term, actual)?;
+        }
+        Ok(agree)
+    }
+
+    /// Whether a term is `actual`. A variable that has no value yet takes that one.
+    fn agrees(&mut self, term: &Term, actual: &Expr) -> Result<bool> {
+        if let Kind::Variable(name) = term.kind
+            && !self.extents.contains(&name)
+            && !self.out.variables.contains_key(&name)
+        {
+            self.out.variables.insert(name, Term::index(actual, term.loc));
+        }
+        Ok(self.out.index(term)? == *actual || self.out.size(term).is_ok_and(|size| size == *actual))
+    }
+
+    /// A buffer on storage that exists.
+    fn alias(&mut self, pointer: &Pointer, description: &Description, loc: Loc) -> Result<Rc<Buffer>> {
+        let (whole, dtype) = (BufferType::of_value(&self.out.ir, pointer.storage), description.dtype);
+        let stored = DType::of_type(whole.element).expect("made from one");
+        ensure!(
+            stored.scalar() == dtype.scalar(),
+            loc,
+            "cannot import a buffer of {dtype} on the storage of {stored}"
+        );
+        let shape = self.sizes(&description.shape)?;
+        let given =
+            description.strides.iter().map(|stride| self.out.index(stride)).collect::<Result<Vec<_>>>()?;
+        let strides = if given.is_empty() { dense_strides(&shape) } else { given };
+        let own = description.offset.as_ref().map_or(Ok(0.into()), |offset| self.out.index(offset))?;
+        let offset = self.out.index(&pointer.offset)?.floor_div(dtype.lanes) + own;
+        let wanted = BufferType { element: whole.element, ..buffer_type(&shape, dtype, whole.scope) };
+        let is_dense = strides == dense_strides(&shape);
+        let (ty, start, layout) = match () {
+            _ if is_dense && offset.is(0) && wanted == whole => (wanted, 0.into(), Layout::Whole),
+            _ if is_dense && whole.shape.len() != 1 => (wanted, &offset * dtype.lanes, Layout::Whole),
+            _ => (
+                BufferType { shape: vec![whole.shape.iter().product()], ..whole.clone() },
+                0.into(),
+                Layout::Flat,
+            ),
+        };
+        let value = match ty == whole && start.is(0) {
+            true => pointer.storage,
+            false => View::emit(&mut self.out.statement(loc), pointer.storage, start, checked(ty, loc)?),
+        };
+        Ok(Rc::new(Buffer { value, dtype, shape, strides, offset, layout }))
+    }
+
+    pub(super) fn match_buffer(&mut self, mut arguments: Arguments) -> Result<Object> {
+        let loc = arguments.loc;
+        ensure!(!arguments.positional.is_empty(), loc, "expected a handle or a region for `T.match_buffer`");
+        let source = arguments.positional.remove(0);
+        let (outer, spans) = match &source.object {
+            Object::Handle(parameter) => {
+                ensure!(!BufferType::is(self.out.ir.ty(*parameter)), loc, "this handle is matched twice");
+                let description = self.describe(arguments)?.0;
+                return self.parameter_buffer(*parameter, &description, loc).map(Object::Buffer);
+            }
+            Object::Region(outer, spans) => (outer.clone(), spans.to_vec()),
+            _ => {
+                match &source.term().map_err(|_| source.expected("a handle or a region of a buffer"))?.kind {
+                    Kind::Load(outer, at) => {
+                        (outer.clone(), at.iter().map(|index| (index.clone(), None)).collect())
+                    }
+                    _ => return Err(source.expected("a handle or a region of a buffer")),
+                }
+            }
+        };
+        let sizes = spans.iter().map(|(_, size)| size.clone().unwrap_or(Term::index(1, loc))).collect_vec();
+        if arguments.positional.is_empty() && arguments.keywords.iter().all(|(name, _)| *name != "shape") {
+            arguments.positional.push(Object::list(sizes.iter().cloned().map(Object::Term)).at(loc));
+            arguments.keyword("dtype");
+            arguments.positional.push(Object::Text(outer.dtype.to_string().into()).at(loc));
+        }
+        let description = self.describe(arguments)?.0;
+        let origin = spans.iter().map(|(start, _)| self.out.index(start)).collect::<Result<Vec<_>>>()?;
+        let sizes = sizes.iter().map(|size| self.out.index(size)).collect::<Result<Vec<_>>>()?;
+        self.window(outer, origin, &sizes, &description, loc).map(Object::Buffer)
+    }
+
+    fn window(
+        &mut self,
+        outer: Rc<Buffer>,
+        origin: Vec<Expr>,
+        sizes: &[Expr],
+        description: &Description,
+        loc: Loc,
+    ) -> Result<Rc<Buffer>> {
+        let (value, dtype, found) = (outer.value, outer.dtype, description.dtype);
+        ensure!(dtype == found, loc, "expected the region's type, {dtype}, found {found}");
+        let dropped = sizes.len().saturating_sub(description.shape.len());
+        let mut fits =
+            sizes.len() >= description.shape.len() && sizes[..dropped].iter().all(|size| size.is(1));
+        for (term, size) in description.shape.iter().zip(&sizes[dropped..]) {
+            fits &= self.agrees(term, size)?;
+        }
+        ensure!(fits, loc, "expected the shape of the region, [{}]", self.out.ir.show(&sizes.to_vec()));
+        let (shape, strides, offset) =
+            (sizes[dropped..].to_vec(), outer.strides[dropped..].to_vec(), outer.position(&origin));
+        let has_strides = self.is_dense(description, &strides, &offset)?;
+        ensure!(
+            has_strides,
+            loc,
+            "expected the strides of the region, [{}], and its offset",
+            self.out.ir.show(&strides)
+        );
+        // A window on a window is one on the buffer behind both.
+        let layout = match &outer.layout {
+            Layout::Window(behind, start) => Layout::Window(behind.clone(), shifted(start, &origin)),
+            _ => Layout::Window(outer, origin),
+        };
+        Ok(Rc::new(Buffer { value, dtype, shape, strides, offset, layout }))
+    }
+
+    /// `T.allocate` and `T.allocate_const`, which give storage of one axis.
+    pub(super) fn allocate(&mut self, mut arguments: Arguments) -> Result<Object> {
+        let loc = arguments.loc;
+        self.annotations(arguments.keyword("annotations"))?;
+        let storage = if arguments.callee == "T.allocate" {
+            // Storage that is made whatever the condition is never wrong.
+            let ([extents, dtype], [scope, _]) =
+                arguments.bind(["extents", "dtype"], ["scope", "condition"])?;
+            let sizes = extents.elements().iter().map(|size| self.size(size)).collect::<Result<Vec<_>>>()?;
+            let (size, dtype, scope) =
+                (self.sizes(&sizes)?.iter().product::<Expr>(), dtype.dtype()?, self.scope_named(scope)?);
+            self.alloc(&[size * dtype.lanes], dtype.with_lanes(1), scope, loc)?
+        } else {
+            let [data, dtype, _] = arguments.exactly(["data", "dtype", "extents"])?;
+            tir::Constant::emit(&mut self.out.statement(loc), constant_data(&data, dtype.dtype()?)?)
+        };
+        Ok(Object::Pointer(Pointer {
+            storage,
+            offset: Term::index(0, loc),
+            shape: None,
+            is_read_only: false,
+        }))
+    }
+}
+
+fn checked(ty: BufferType, loc: Loc) -> Result<Type> {
+    ty.validate().map_err(|reason| error!(loc, "{reason}"))?;
+    Ok(ty.into())
+}
+
+fn constant_data(data: &Item, dtype: DType) -> Result<Attr> {
+    let datum = |item: &Item| match (&item.term_of(dtype)?.kind, dtype.number) {
+        (&Kind::Float(value), Number::Float(kind)) => Ok(Datum::Float(kind.encode(value))),
+        (&Kind::Int(value), _) => Ok(Int::from(value as i64).wrap(dtype.bits()).into()),
+        _ => Err(item.expected(&format!("a constant of type {dtype}"))),
+    };
+    let elements = data.elements().iter().map(datum).collect::<Result<Vec<_>>>()?;
+    let shape = Some(vec![Some(elements.len() as u64)]);
+    ensure!(!elements.is_empty(), data.loc, "expected at least one element");
+    let ty = Type::new(TypeKind::Tensor { shape, element: dtype.element(), encoding: None });
+    Ok(Attr::new(AttrKind::Dense(Dense::new(ty, elements))))
+}

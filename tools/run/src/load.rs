@@ -1,0 +1,42 @@
+//! Reading a program in any format that can be run.
+
+use crate::Failure;
+use std::path::Path;
+use terrace_ir::{Body, Source};
+use terrace_opt_driver::{parse_checked, read_source, report};
+
+enum Format {
+    Terrace,
+    TvmScript,
+}
+
+impl Format {
+    /// A file's name tells where it can, and otherwise its text.
+    fn of(path: &Path, source: Source) -> Format {
+        let marks_prim_func = |line: &str| line.trim_start().starts_with('@') && line.contains(".prim_func");
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("py") => Format::TvmScript,
+            Some("mlir") => Format::Terrace,
+            _ if source.text().lines().any(marks_prim_func) => Format::TvmScript,
+            _ => Format::Terrace,
+        }
+    }
+}
+
+/// Reads and checks the program in a file, or on standard input for `-`. Warnings are reported.
+pub fn load(path: &Path) -> Result<Body, Failure> {
+    load_entry(path, None)
+}
+
+/// As [`load`], but an importer may leave out what `entry` does not need.
+pub fn load_entry(path: &Path, entry: Option<&str>) -> Result<Body, Failure> {
+    let source = read_source(path)?;
+    match Format::of(path, source) {
+        Format::Terrace => Ok(parse_checked(source, Default::default())?),
+        Format::TvmScript => {
+            let imported = terrace_tvmscript::import(source, entry)?;
+            report(&imported.diagnostics);
+            Ok(imported.module)
+        }
+    }
+}
