@@ -171,6 +171,12 @@ impl Dense {
                 int => int.int().unsigned(width).write_le_bytes(&mut bytes[start..]),
             }
         }
+        Dense::from_bytes(ty, bytes)
+    }
+
+    /// The data that [`Dense::bytes`] would give. Bits above an element's width must be zero.
+    pub fn from_bytes(ty: Type, mut bytes: Vec<u8>) -> Dense {
+        let (_, size) = Dense::element_size(ty);
         if bytes.chunks(size).all(|element| element == &bytes[..size]) {
             bytes.truncate(size);
         }

@@ -144,9 +144,15 @@ impl<'a> Printer<'a> {
 
     /// Writes `prefix` and the attributes that the op does not declare, if there are any.
     pub fn undeclared_attrs(&mut self, op: Op, prefix: &str) {
+        self.dictionary(op, prefix, &[]);
+    }
+
+    /// As [`Printer::undeclared_attrs`], for an op whose `declared` attributes have no syntax of their own.
+    pub fn dictionary(&mut self, op: Op, prefix: &str, declared: &[&str]) {
         let name = self.ir.name(op);
         self.attrs_printed = Some(op);
-        self.attrs_where(op, [prefix, ""], |key| !name.declares(&key) && !OpName::is_reserved(&key));
+        let is_undeclared = |key: Name| !name.declares(&key) && !OpName::is_reserved(&key);
+        self.attrs_where(op, [prefix, ""], |key| is_undeclared(key) || declared.contains(&key.as_str()));
     }
 
     fn attrs_where(&mut self, op: Op, [prefix, suffix]: [&str; 2], keep: impl Fn(Name) -> bool) {

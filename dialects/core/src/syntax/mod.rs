@@ -49,9 +49,14 @@ impl OpName {
 
     /// Reads a dictionary that may not restate what the custom form says.
     pub fn parse_undeclared(self, parser: &mut dyn OpParser) -> Result<Dict> {
+        self.parse_dictionary(parser, &[])
+    }
+
+    /// As [`OpName::parse_undeclared`], for an op whose `declared` attributes have no syntax of their own.
+    pub fn parse_dictionary(self, parser: &mut dyn OpParser, declared: &[&str]) -> Result<Dict> {
         let loc = parser.loc();
         let attrs = parser.dictionary()?;
-        match attrs.entries().iter().find(|(name, _)| self.declares(name)) {
+        match attrs.entries().iter().find(|(name, _)| self.declares(name) && !declared.contains(&&**name)) {
             Some((name, _)) => {
                 bail!(loc, "`{name}` is part of the syntax of `{self}`, not of its dictionary")
             }

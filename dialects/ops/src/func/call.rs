@@ -4,8 +4,8 @@ use super::{Func, call_extents};
 use crate::shaped::verify_types;
 use terrace::syntax::{CustomSyntax, Next, OpParser, Parameter, delimited};
 use terrace::{
-    Body, Expr, Loc, Op, OpState, Printer, Result, Symbol, Symbols, Type, TypedOp, Value, VerifySymbols,
-    bail, ensure, error, interface, nearest, op,
+    Body, Dict, Expr, Loc, Op, OpState, Printer, Result, Symbol, Symbols, Type, TypedOp, Value,
+    VerifySymbols, bail, ensure, error, interface, nearest, op,
 };
 
 /// Calls a function whose types are identical to the call's, extent names included.
@@ -13,11 +13,21 @@ use terrace::{
 pub struct Call {
     #[attr]
     callee: Symbol,
+    #[attr]
+    arg_attrs: Option<Vec<Dict>>,
+    #[attr]
+    res_attrs: Option<Vec<Dict>>,
+    /// Keeps `--inline` from inlining this call.
+    #[attr(flag)]
+    no_inline: bool,
     #[operand]
     arguments: Vec<Value>,
     #[result]
     results: Vec<Value>,
 }
+
+/// Upstream declares these, and writes them in the dictionary of the custom form.
+const IN_DICTIONARY: &[&str] = &["arg_attrs", "res_attrs", "no_inline"];
 
 impl CustomSyntax for Call {
     fn parse(parser: &mut dyn OpParser) -> Result<OpState> {
@@ -25,7 +35,7 @@ impl CustomSyntax for Call {
         let callee = Symbol::parse(parser)?;
         let arguments = delimited(parser, ["(", ")"], |parser| Ok((parser.loc(), parser.operand()?)))?;
         if parser.peek() == Next::Dictionary {
-            state.attrs = state.name.parse_undeclared(parser)?;
+            state.attrs = state.name.parse_dictionary(parser, IN_DICTIONARY)?;
         }
         parser.expect(":")?;
         let (loc, ty) = (parser.loc(), parser.ty()?);
@@ -46,7 +56,7 @@ impl CustomSyntax for Call {
     fn print(&self, printer: &mut Printer<'_>) {
         let ir = printer.ir();
         printer.text(" ").parameter(&self.callee(ir)).text("(").values(self.arguments(ir)).text(")");
-        printer.undeclared_attrs(self.op(), " ");
+        printer.dictionary(self.op(), " ", IN_DICTIONARY);
         printer.text(" : ").ty(Type::function(ir.types(self.arguments(ir)), ir.types(self.results(ir))));
     }
 }

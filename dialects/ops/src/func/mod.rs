@@ -26,6 +26,9 @@ pub struct Func {
     arg_attrs: Option<Vec<Dict>>,
     #[attr]
     res_attrs: Option<Vec<Dict>>,
+    /// Keeps `--inline` from inlining it.
+    #[attr(flag)]
+    no_inline: bool,
     #[region]
     body: Region,
 }

@@ -40,7 +40,7 @@ impl CustomSyntax for Func {
             false => Vec::new(),
         };
         let extra = if parser.eat("attributes") {
-            Func::op_name().parse_undeclared(parser)?
+            Func::op_name().parse_dictionary(parser, &["no_inline"])?
         } else {
             Dict::default()
         };
@@ -100,7 +100,7 @@ impl CustomSyntax for Func {
                 printer.text(")");
             }
         }
-        printer.undeclared_attrs(self.op(), " attributes ");
+        printer.dictionary(self.op(), " attributes ", &["no_inline"]);
         if self.entry(ir).is_some() {
             printer.text(" ").region(self.body(ir));
         }
