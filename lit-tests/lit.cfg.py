@@ -25,7 +25,7 @@ target = Path(os.environ.get("CARGO_TARGET_DIR", root / "target")).resolve()
 terrace_bin = Path(setting("bin", "TERRACE_BIN", target / "debug")).resolve()
 llvm_bin = Path(setting("llvm", "LLVM_SYS_221_PREFIX", "/usr/lib/llvm-22")) / "bin"
 
-for tool in ["FileCheck", "not", "count", "split-file", "mlir-opt"]:
+for tool in ["FileCheck", "not", "count", "split-file", "mlir-opt", "mlir-runner"]:
     if not (llvm_bin / tool).exists():
         lit_config.fatal(f"{llvm_bin / tool} is missing: run tools/setup.sh")
 if not any(terrace_bin.glob("terrace-*")):
@@ -50,6 +50,8 @@ config.substitutions.append(("%in-kernels", str(root / "lit-tests" / "in-kernels
 config.substitutions.append(("%as-kernels", str(root / "lit-tests" / "as-kernels.sh")))
 config.substitutions.append(("%same-as", str(root / "lit-tests" / "same-as.sh")))
 config.substitutions.append(("%each-step", str(root / "lit-tests" / "each-step.sh")))
+second_opinion = root / "lit-tests" / "backends" / "mlir" / "Inputs" / "second_opinion.py"
+config.substitutions.append(("%second-opinion", f"{root / '.venv' / 'bin' / 'python'} {second_opinion}"))
 config.substitutions.append(
     ("%each-stage-round-trips", str(root / "lit-tests" / "each-stage-round-trips.sh"))
 )

@@ -3,6 +3,9 @@
 use crate::limits::MAX_FILE_BYTES;
 use terrace_ir::{Loc, Result, Source, bail, ensure};
 
+/// What a file of MLIR's bytecode starts with.
+pub const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+
 /// Registers the bytes of a file as a source, or says why they are not text.
 pub fn decode_source(name: &str, bytes: &[u8]) -> Result<Source> {
     check_size(name, bytes.len())?;
@@ -19,7 +22,7 @@ pub fn decode_source(name: &str, bytes: &[u8]) -> Result<Source> {
         );
     }
     ensure!(
-        !bytes.starts_with(b"ML\xEFR"),
+        !bytes.starts_with(BYTECODE_MAGIC),
         at_start(),
         "expected text, found MLIR bytecode; `mlir-opt --mlir-print-op-generic` turns it into text"
     );

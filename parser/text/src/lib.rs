@@ -10,7 +10,7 @@ mod limits;
 mod read;
 mod syntax;
 
-pub use encoding::decode_source;
+pub use encoding::{BYTECODE_MAGIC, decode_source};
 pub use limits::MAX_FILE_BYTES;
 
 use std::ops::Range;

@@ -38,9 +38,15 @@ pub(crate) fn parse_part(
 
 /// Reads UTF-8 text from a file, or from standard input for `-`.
 pub fn read_source(path: &Path) -> Result<Source> {
+    let (name, bytes) = read_file(path)?;
+    terrace_parser::decode_source(&name, &bytes)
+}
+
+/// The name that messages give a file, and its bytes.
+pub fn read_file(path: &Path) -> Result<(String, Vec<u8>)> {
     let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
     let bytes = read_bytes(path).map_err(|reason| error!(Loc::UNKNOWN, "cannot read {name}: {reason}"))?;
-    terrace_parser::decode_source(&name, &bytes)
+    Ok((name.into(), bytes))
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

@@ -9,7 +9,7 @@ mod report;
 mod seeded;
 
 pub use failure::{Failure, run_command};
-pub use input::{load, parse_checked, read_source};
+pub use input::{load, parse_checked, read_file, read_source};
 pub use opt::opt_main;
 pub use output::{replace_file, write_output};
 pub use report::report;

@@ -18,7 +18,7 @@ use terrace_target::{Kind, Target};
 #[derive(Parser)]
 #[command(name = "terrace-compile", version, args_override_self = true, after_help = EXAMPLES)]
 struct Flags {
-    /// The program, in .mlir or as TVMScript in .py, or - for standard input
+    /// The program, in our dialects, in upstream MLIR's or in TVMScript, or - for standard input
     file: PathBuf,
 
     /// What to compile for, such as llvm, c, llvm:cortex-a76, opencl:mali or cuda:sm_90

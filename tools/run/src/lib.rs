@@ -14,6 +14,7 @@ mod literal;
 mod load;
 mod native;
 mod schedule;
+mod upstream;
 
 pub use backend::{Compiled, Executable, Invocation, Options, compile};
 pub use bench::{Timing, bench};

@@ -1,12 +1,13 @@
 //! Reading a program in any format that can be run.
 
-use crate::Failure;
+use crate::{Failure, upstream};
 use std::path::Path;
 use terrace_ir::{Body, Source};
-use terrace_opt_driver::{parse_checked, read_source, report};
+use terrace_opt_driver::{read_file, report};
 
 enum Format {
-    Terrace,
+    /// In our dialects or in upstream's.
+    Mlir,
     TvmScript,
 }
 
@@ -16,9 +17,9 @@ impl Format {
         let marks_prim_func = |line: &str| line.trim_start().starts_with('@') && line.contains(".prim_func");
         match path.extension().and_then(|extension| extension.to_str()) {
             Some("py") => Format::TvmScript,
-            Some("mlir") => Format::Terrace,
+            Some("mlir") => Format::Mlir,
             _ if source.text().lines().any(marks_prim_func) => Format::TvmScript,
-            _ => Format::Terrace,
+            _ => Format::Mlir,
         }
     }
 }
@@ -30,9 +31,13 @@ pub fn load(path: &Path) -> Result<Body, Failure> {
 
 /// As [`load`], but an importer may leave out what `entry` does not need.
 pub fn load_entry(path: &Path, entry: Option<&str>) -> Result<Body, Failure> {
-    let source = read_source(path)?;
+    let (name, bytes) = read_file(path)?;
+    if bytes.starts_with(terrace_parser::BYTECODE_MAGIC) {
+        return upstream::import(&name, &bytes, None, entry);
+    }
+    let source = terrace_parser::decode_source(&name, &bytes)?;
     match Format::of(path, source) {
-        Format::Terrace => Ok(parse_checked(source, Default::default())?),
+        Format::Mlir => upstream::load_text(source, entry),
         Format::TvmScript => {
             let imported = terrace_tvmscript::import(source, entry)?;
             report(&imported.diagnostics);

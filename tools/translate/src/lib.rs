@@ -1,5 +1,7 @@
 //! The translate tool: other formats to and from our IR.
 
+mod mlir;
+
 use clap::{Args, Parser};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,6 +22,14 @@ struct Flags {
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
 
+    /// Import only this function, and what it calls
+    #[arg(long, value_name = "NAME", conflicts_with = "export_mlir")]
+    entry: Option<String>,
+
+    /// The name by which messages call MLIR that is imported from standard input
+    #[arg(long, value_name = "NAME", hide = true)]
+    source_name: Option<String>,
+
     /// Print each op's place in the input, so that later diagnostics name it
     #[arg(long)]
     mlir_print_debuginfo: bool,
@@ -31,17 +41,31 @@ struct Direction {
     /// Read the prim_funcs of a Python file, without running it
     #[arg(long)]
     import_tvmscript: bool,
+
+    /// Read text or bytecode in upstream MLIR's dialects: linalg, tensor, scf, affine, memref and others
+    #[arg(long)]
+    import_mlir: bool,
+
+    /// Write te as upstream's linalg, and tir as its scf, memref and vector
+    #[arg(long)]
+    export_mlir: bool,
 }
 
 const EXAMPLES: &str = "Examples:
   terrace-translate --import-tvmscript kernels.py -o kernels.mlir
-  terrace-translate --import-tvmscript kernels.py | terrace-opt - --target llvm --print-auto-schedule";
+  terrace-translate --import-tvmscript kernels.py | terrace-opt - --target llvm --print-auto-schedule
+  terrace-translate --import-mlir linalg.mlir -o te.mlir
+  terrace-translate --export-mlir te.mlir | mlir-opt --canonicalize";
 
 /// The whole `main` of a translate tool.
 pub fn translate_main() -> ExitCode {
     run_command(|| {
         let flags = Flags::parse();
-        let text = flags.print(&import_tvmscript(&flags)?);
+        let text = match flags.direction {
+            Direction { import_mlir: true, .. } => mlir::import(&flags)?,
+            Direction { export_mlir: true, .. } => mlir::export(&flags)?,
+            _ => flags.print(&import_tvmscript(&flags)?),
+        };
         write_output(flags.output.as_deref(), text.as_bytes())
     })
 }
@@ -53,7 +77,7 @@ impl Flags {
 }
 
 fn import_tvmscript(flags: &Flags) -> Result<Body, Failure> {
-    let imported = terrace_tvmscript::import(read_source(&flags.file)?, None)?;
+    let imported = terrace_tvmscript::import(read_source(&flags.file)?, flags.entry.as_deref())?;
     report(&imported.diagnostics);
     Ok(imported.module)
 }

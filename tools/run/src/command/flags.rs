@@ -13,7 +13,7 @@ use terrace_target::Target;
 #[derive(Parser)]
 #[command(version, args_override_self = true)]
 pub(super) struct Flags {
-    /// The program, in .mlir or as TVMScript in .py, or - for standard input
+    /// The program, in our dialects, in upstream MLIR's or in TVMScript, or - for standard input
     #[arg(required_unless_present = "list_devices")]
     pub file: Option<PathBuf>,
 
