@@ -1,5 +1,7 @@
 /* ---- OpenCL 1.2 ---- Handles are pointers, and the numbers are those of <CL/cl.h>. */
 
+#include <pthread.h>
+
 #define TERRACE_OPENCL_FUNCTIONS(F)                                                                        \
   F(int32_t, clGetPlatformIDs, uint32_t, void **, uint32_t *)                                              \
   F(int32_t, clGetDeviceIDs, void *, uint64_t, uint32_t, void **, uint32_t *)                              \
@@ -96,10 +98,31 @@ static void terrace_cl_describe(void *id, terrace_device *device) {
   memcpy(device->name, name, sizeof device->name - 1);
 }
 
+/* A driver for the CPU, such as PoCL, keeps the private arrays of a whole block on the stack of one of
+   its threads, and checks nothing. So the threads that it starts get more than the usual few MiB. */
+enum { TERRACE_CL_STACK = 128 << 20 };
+
+/* Sets the size of new threads' stacks and returns the old one, or 0 if the C library cannot. */
+static size_t terrace_swap_default_stack(size_t bytes) {
+  void *process = dlopen(NULL, RTLD_NOW);
+  void *getter = dlsym(process, "pthread_getattr_default_np"), *setter = dlsym(process, "pthread_setattr_default_np");
+  int (*get)(pthread_attr_t *), (*set)(const pthread_attr_t *);
+  memcpy(&get, &getter, sizeof get);
+  memcpy(&set, &setter, sizeof set);
+  pthread_attr_t defaults;
+  size_t old = 0;
+  if (!bytes || !get || !set || get(&defaults) != 0) return 0;
+  pthread_attr_getstacksize(&defaults, &old);
+  if (pthread_attr_setstacksize(&defaults, bytes) == 0) set(&defaults);
+  pthread_attr_destroy(&defaults);
+  return old;
+}
+
 static int32_t terrace_cl_list(terrace_device *devices, int *count) {
   void *platforms[TERRACE_MAX_DEVICES], *ids[TERRACE_MAX_DEVICES];
   uint32_t known = 0;
   if (terrace_cl_load() != 0) return -1;
+  size_t usual_stack = terrace_swap_default_stack(TERRACE_CL_STACK);
   if (terrace_cl.clGetPlatformIDs(TERRACE_MAX_DEVICES, platforms, &known) != 0) known = 0;
   for (uint32_t platform = 0; platform < known && platform < TERRACE_MAX_DEVICES; platform++) {
     uint32_t found = 0;
@@ -108,6 +131,7 @@ static int32_t terrace_cl_list(terrace_device *devices, int *count) {
     for (uint32_t i = 0; i < found && *count < TERRACE_MAX_DEVICES; i++)
       terrace_cl_describe(ids[i], &devices[(*count)++]);
   }
+  terrace_swap_default_stack(usual_stack);
   if (*count > 0) return 0;
   return terrace_fail("RuntimeError", "OpenCL has no device: install the driver of a GPU, or PoCL for the CPU");
 }
@@ -116,7 +140,9 @@ static int terrace_cl_open(const terrace_device *device) {
   int32_t status = 0;
   intptr_t platform = (intptr_t)terrace_cl_ask(device->handle, TERRACE_CL_DEVICE_PLATFORM);
   intptr_t properties[] = {TERRACE_CL_CONTEXT_PLATFORM, platform, 0};
+  size_t usual_stack = terrace_swap_default_stack(TERRACE_CL_STACK);
   terrace_cl_context = terrace_cl.clCreateContext(properties, 1, &device->handle, NULL, NULL, &status);
+  terrace_swap_default_stack(usual_stack);
   if (status != 0) return status;
   terrace_cl_queue =
       terrace_cl.clCreateCommandQueue(terrace_cl_context, device->handle, TERRACE_CL_QUEUE_PROFILING_ENABLE, &status);
