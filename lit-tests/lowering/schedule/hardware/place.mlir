@@ -95,6 +95,26 @@ sched.sequence @buses for @three {
   // CHECK: tir.block "c_unpack"
 }
 
+func.func @two_sums(%x: !te.tensor<[4, n], i8>) -> (!te.tensor<[4], i8>, !te.tensor<[4], i8>) {
+  // ARGS: --dim n=3
+  %plain, %squared = te.compute "sums" [%i : 4] sum [%k : n] : i8, i8 {
+    %a = te.read %x[%i, %k]
+    %square = arith.muli %a, %a : i8
+    te.yield %a, %square
+  }
+  return %plain, %squared : !te.tensor<[4], i8>, !te.tensor<[4], i8>
+}
+
+// The words are continued, so they are fetched. The other result holds nothing to fetch yet.
+sched.sequence @bus_beside_a_result for @two_sums {
+  %sums = sched.block "sums"
+  sched.widen %sums, "plain" to 16
+  %back = sched.cache_write %sums
+  // CHECK: tir.block "sums_fetch"
+  // CHECK-NOT: %squared
+  // CHECK: tir.block "sums"
+}
+
 sched.sequence @uneven_bus for @three {
   %a = sched.block "a"
   sched.widen %a, "x" to 100

@@ -75,14 +75,14 @@ pub(super) fn cache_outputs(
         let reads_first = own().any(|access| !access.writes && (access.is_in_init(ir) || !is_started));
         !reads_first && (is_started || is_sure)
     };
-    let needs_fetch = !stores.iter().all(is_defined);
+    let fetched: Vec<_> = stores.iter().copied().filter(|store| !is_defined(store)).collect();
     let is_continued = |store: &Store| {
         accessed.iter().any(|access| !access.writes && access.buffer == Some(store.buffer(ir)))
     };
     let fetches_only_what_is_read =
-        stores.iter().all(is_continued) && (is_sure || !writer.reduce(ir).is_empty());
+        fetched.iter().all(is_continued) && (is_sure || !writer.reduce(ir).is_empty());
 
-    let mut pairs = Vec::new();
+    let (mut pairs, mut fills) = (Vec::new(), Vec::new());
     for store in stores {
         let (buffer, indices) = (store.buffer(ir), store.indices(ir));
         let cache = site.allocate(
@@ -92,10 +92,11 @@ pub(super) fn cache_outputs(
             scope.as_str(),
         );
         redirect(ir, writer, buffer, cache);
+        fills.extend(fetched.contains(&store).then(|| (buffer, cache, indices.clone())));
         pairs.push((buffer, cache, indices));
     }
-    let fetch = needs_fetch
-        .then(|| build_copy(ir, writer, site, &loops, Place::Before(site.statement), "fetch", &pairs));
+    let fetch = (!fills.is_empty())
+        .then(|| build_copy(ir, writer, site, &loops, Place::Before(site.statement), "fetch", &fills));
     let back: Vec<_> = pairs.into_iter().map(|(buffer, cache, indices)| (cache, buffer, indices)).collect();
     let write_back =
         build_copy(ir, writer, site, &loops, Place::After(site.statement), scope.as_str(), &back);
