@@ -1,5 +1,5 @@
-//! The rule for hardware: pipeline the inner loops, with small windows unrolled inside them, and
-//! partition on-chip arrays so that each copy has a port.
+//! Pipelining the inner loops, with small windows unrolled inside them, and partitioning on-chip
+//! arrays so that each copy has a port.
 
 use itertools::Itertools;
 use terrace_analysis::{Facts, accesses, footprint, pipeline_obstacle};
@@ -13,7 +13,7 @@ use terrace_schedule::{BufferName, Schedule};
 /// The most copies of an op in a pipeline, which is room for a window of 5 x 5.
 const MAX_COPIES: i64 = 32;
 
-pub(crate) fn schedule(schedule: &mut Schedule<'_>) -> Vec<Diagnostic> {
+pub(super) fn schedule(schedule: &mut Schedule<'_>) -> Vec<Diagnostic> {
     let (ir, mut remarks) = (schedule.ir(), Vec::new());
     let suits =
         |each: &For| is_free(ir, *each) && copies(ir, *each).is_some_and(|copies| copies <= MAX_COPIES);
@@ -54,11 +54,12 @@ pub(crate) fn schedule(schedule: &mut Schedule<'_>) -> Vec<Diagnostic> {
     remarks
 }
 
-/// Whether it is serial, and nothing in its nest has been given a directive.
+/// Whether it is serial and may repeat, and nothing in its nest has been given a directive.
 fn is_free(ir: &Body, each: For) -> bool {
     let mut related =
         ir.ancestors(each.op()).chain(ir.pre_order(each.op())).filter_map(|op| ir.cast::<For>(op));
     each.kind(ir) == LoopKind::Serial
+        && !each.extent(ir).is(1)
         && related.all(|it| !it.has_directive(ir))
         && pipeline_obstacle(ir, each).is_none()
 }
