@@ -122,6 +122,11 @@ impl Term {
         Term { ty, ..self }
     }
 
+    /// Whether it costs nothing to repeat, and reads no memory.
+    pub fn is_name(&self) -> bool {
+        self.level == Level::Primary && !self.text.contains(['(', '[', '.', '>'])
+    }
+
     pub fn with_constant(self, constant: Datum) -> Term {
         Term { constant: Some(constant), ..self }
     }

@@ -51,6 +51,14 @@ func.func @fields(%x: !tir.buffer<[4, 8], ui26>, %y: !tir.buffer<[8, 4], i5>) {
   return
 }
 
+// The vendor's own comparison would take -1 for a large unsigned number.
+// CHECK: void above(
+// CHECK: ap_fixed<33, 17>(x) > y
+func.func @above(%x: !hls.ufixed<32, 16>, %y: !hls.fixed<20, 16>) -> i1 {
+  %is_above = hls.cmp gt, %x, %y
+  return %is_above : i1
+}
+
 // GRID:      static void pe_stage(hls::stream<int8_t> &west, hls::stream<int8_t> &east,
 // GRID:      static void systolic_matmul_dataflow(
 // GRID:      #pragma HLS DATAFLOW

@@ -18,7 +18,7 @@ mod threads;
 pub use access::{Access, accesses, origin, resolve};
 pub use check::{check, check_accesses_at, check_block_claim, check_function, check_loop_claim};
 pub use coverage::{Coverage, coverage, exact_quotient};
-pub use dataflow::{Channel, End, Network, TOP_ATTR, Task};
+pub use dataflow::{Channel, End, Network, TOP_ATTR, Task, is_top};
 pub use dependence::{Conflict, carried_conflict, conflicts};
 pub use estimate::{Estimate, Limit, LoopEstimate, estimate, pipeline_obstacle};
 pub use facts::{Facts, variable_range};

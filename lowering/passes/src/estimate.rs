@@ -2,9 +2,10 @@
 
 use crate::buffers::COMPACT_BUFFERS;
 use crate::general::CANONICALIZE;
+use crate::hardware::MOVE_INTO_STAGES;
 use crate::loops::{LOWER_BLOCKS, SIMPLIFY_INDICES};
 use itertools::Itertools;
-use terrace_analysis::{Estimate, LoopEstimate, TOP_ATTR, estimate};
+use terrace_analysis::{Estimate, LoopEstimate, estimate, is_top};
 use terrace_dialects::func::Func;
 use terrace_dialects::tir::For;
 use terrace_ir::{Body, Diagnostic, Name, Result, Severity, Symbols};
@@ -30,17 +31,13 @@ pub fn estimates(module: &Body) -> Result<Vec<(Name, Estimate)>, Vec<Diagnostic>
     let mut module = module.clone();
     let to_loops = Pipeline::new()
         .then(&LOWER_BLOCKS)
+        .then(&MOVE_INTO_STAGES)
         .then(&CANONICALIZE)
         .then(&SIMPLIFY_INDICES)
         .then(&COMPACT_BUFFERS);
     PassManager::new(None).run(&to_loops, &mut module)?;
     let symbols = Symbols::new(&module);
-    let is_top = |ir: &Body| ir.attr(ir.root(), TOP_ATTR).is_some();
-    let is_host = |ir: &Body| {
-        ir.referenced_symbols(ir.root()).into_iter().filter_map(|name| symbols.body(name)).any(is_top)
-    };
-    let designs =
-        module.nested_bodies().filter(|(_, ir)| is_top(ir) || (ir.is_public(ir.root()) && !is_host(ir)));
+    let designs = module.nested_bodies().filter(|(_, ir)| is_top(ir, &symbols));
     Ok(designs.filter_map(|(_, ir)| Some((Func::of(ir)?.sym_name(ir), estimate(ir, &symbols)))).collect())
 }
 

@@ -53,7 +53,7 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
     };
     let simulation = match target.kind() {
         Kind::Interp => Pipeline::new(),
-        Kind::Hls => Pipeline::new().then(&CHECK_INTERVALS),
+        Kind::Hls => Pipeline::new().then(&CHECK_INTERVALS).then(&hardware::MOVE_INTO_STAGES),
         _ => Pipeline::new().then(&DROP_HARDWARE).then(&LOWER_DATAFLOW).then(&SYMBOL_DCE),
     };
     to_loops(target, simulation, checks).chain(for_emitter)

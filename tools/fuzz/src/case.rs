@@ -58,9 +58,10 @@ impl Oracle {
     }
 }
 
-/// Whether a schedule is refused only for asking what a GPU does not have.
+/// Whether a schedule is refused only for asking what a GPU or a chip does not have.
 fn is_past_device(faults: &[Diagnostic]) -> bool {
-    const REASONS: [&str; 4] = [
+    const REASONS: [&str; 5] = [
+        "a constant size for the on-chip temporary",
         "bytes of shared memory",
         "a constant shape for the shared buffer",
         "they may take different paths",
@@ -154,7 +155,7 @@ impl Case<'_> {
         let is_bound = |ir: &Body| ir.all::<For>(ir.root()).iter().any(|each| each.kind(ir).is_bound());
         if self.target.gpu().is_some() || !replayed.nested_bodies().any(|(_, ir)| is_bound(ir)) {
             match self.run_on_target(&replayed, &oracle) {
-                Err(faults) if played && is_past_device(&faults) => {}
+                Err(faults) if (played || self.target.kind() == Kind::Hls) && is_past_device(&faults) => {}
                 outcome => agreement = outcome?,
             }
         }
@@ -199,9 +200,9 @@ impl Case<'_> {
             return Ok((announce(&automatic[0].1), false));
         }
         let mut schedule = Schedule::new(function(module), SCHEDULE.into(), None);
-        let is_for_gpu = self.target.gpu().is_some();
         // The step that panics is the last of the text, and belongs in the reproducer.
-        let steps = AssertUnwindSafe(|| play(&mut schedule, &mut self.dice, self.tally, program, is_for_gpu));
+        let steps =
+            AssertUnwindSafe(|| play(&mut schedule, &mut self.dice, self.tally, program, self.target));
         let outcome = catch_unwind(steps);
         let text = announce(schedule.text());
         outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|fault| vec![fault])?;

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 use terrace_opt_driver::{Failure, run_command, write_output};
-use terrace_target::Target;
+use terrace_target::{Kind, Target};
 
 const EXAMPLES: &str = "Examples:
   terrace-fuzz --seed 1 --count 500
@@ -102,6 +102,7 @@ fn fuzz(flags: &Flags) -> Result<(), Failure> {
             "that it cannot fit",
             format!("kernels: {launches} launches, {barriers} barriers, {shuffles} shuffles\n"),
         ),
+        None if target.kind() == Kind::Hls => ("that no chip can run", String::new()),
         None => ("with bound loops", String::new()),
     };
     let manner = if flags.dry_run { "as lowered for" } else { "on" };

@@ -53,7 +53,7 @@ struct Flags {
     project: ProjectFlags,
 
     /// For hls: write estimates of intervals, cycles and on-chip memory, and no code
-    #[arg(long, conflicts_with = "emit")]
+    #[arg(long, conflicts_with_all = ["emit", "project"])]
     report: bool,
 }
 

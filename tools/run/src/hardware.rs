@@ -90,7 +90,9 @@ impl ProjectFlags {
 
         let arguments =
             signature.random_arguments(module, &extents, self.seed.unwrap_or(0), Random::default().into())?;
-        let reference = Reference::new(module, entry, &arguments, Coverage::All)?;
+        let promised = terrace_rules::requantized(module, Some(&options.target), options.schedule)?;
+        let reference =
+            Reference::new(promised.as_ref().unwrap_or(module), entry, &arguments, Coverage::All)?;
         let (ports, arrays) = (
             signature.parameters.iter().chain(&signature.results),
             arguments.parameters.iter().chain(&arguments.results),

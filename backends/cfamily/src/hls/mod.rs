@@ -7,10 +7,11 @@ mod simulation;
 pub use project::{BenchData, Expected, MARK};
 pub use simulation::Simulation;
 
-use crate::print::{Callee, Passing, Printed, Side, TOP_ATTR, print_side};
+use crate::print::{Callee, Passing, Printed, Side, print_side};
 use flavour::Vitis;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use terrace_analysis::is_top;
 use terrace_dialects::func::Func;
 use terrace_dialects::{boundary_of, hls};
 use terrace_ir::{Body, Diagnostic, Loc, Name, Result, Symbol, Symbols, ensure, error};
@@ -49,7 +50,7 @@ const MACROS: &str = "
 /// A lowered module as C++.
 pub struct Design {
     chip: Printed,
-    /// The public functions, if they only call what is synthesised.
+    /// The public functions that call a top function.
     host: Printed,
     /// Where the user's own C++ is.
     folders: Vec<PathBuf>,
@@ -73,18 +74,17 @@ fn folder_of((file, loc): &(String, Loc)) -> Result<PathBuf> {
 }
 
 impl Design {
-    /// The functions marked `hls.top` are synthesised, or else the public ones.
+    /// The top functions are synthesised, and the other public ones run on the host.
     pub fn of(module: &Body) -> Result<Design> {
         let symbols = Symbols::new(module);
         let named = |is_chosen: &dyn Fn(&Body) -> bool| {
             let chosen = module.nested_bodies().filter(|(_, ir)| is_chosen(ir));
             chosen.filter_map(|(_, ir)| Some(Symbol(Func::of(ir)?.sym_name(ir)))).collect_vec()
         };
-        let is_marked = |ir: &Body| ir.attr(ir.root(), TOP_ATTR).is_some();
-        let (marked, others) = (named(&is_marked), named(&|ir| ir.is_public(ir.root()) && !is_marked(ir)));
-        let (tops, callers) = if marked.is_empty() { (others, Vec::new()) } else { (marked, others) };
-        let chip = print_side(&Vitis, &symbols, Side::Chip, &tops, &[])?;
-        let host = print_side(&Vitis, &symbols, Side::Host, &callers, &chip.roots)?;
+        let tops = named(&|ir| is_top(ir, &symbols));
+        let callers = named(&|ir| ir.is_public(ir.root()) && !is_top(ir, &symbols));
+        let chip = print_side(&Vitis, &symbols, Side::Chip, &tops, &Printed::default())?;
+        let host = print_side(&Vitis, &symbols, Side::Host, &callers, &chip)?;
         if let Some((_, loc)) = host.includes.first() {
             return Err(error!(*loc, "expected `hls.ip` in code that is synthesised, found it on the host"));
         }
@@ -125,7 +125,7 @@ impl Design {
         format!("{includes}{macros}{}", self.chip.code)
     }
 
-    /// Its own namespace keeps its helpers apart from the design's.
+    /// Its own namespace keeps its helpers on C's types apart from the design's.
     fn host_code(&self) -> String {
         let symbol = "#define TERRACE_SYMBOL(name) __asm__(name)\n";
         let macros = if self.host.code.contains("TERRACE_SYMBOL") { symbol } else { "" };

@@ -13,11 +13,11 @@ mod storage;
 mod tasks;
 
 pub(crate) use calls::Unit;
-pub(crate) use hardware::{Callee, Passing, Printed, Side, TOP_ATTR, print_side};
+pub(crate) use hardware::{Callee, Passing, Printed, Side, print_side};
 
 use crate::listing::Listing;
 use crate::spell::Speller;
-use crate::term::{Level, Term};
+use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::arith::{CmpF, CmpI};
@@ -161,8 +161,7 @@ impl<'u, 'a> Printer<'u, 'a> {
         let folds = ir.uses(value).exactly_one().is_ok_and(|at| {
             ir.block_of(at.op) == ir.defining_block(value) && !ir.index_operands(at.op).contains(&value)
         });
-        let is_name = term.level == Level::Primary && !term.text.contains(['(', '[', '.', '>']);
-        if term.constant.is_some() || is_name {
+        if term.constant.is_some() || term.is_name() {
             self.terms.insert(value, term);
         } else if folds && term.text.len() <= MAX_FOLDED_LENGTH {
             self.unread.extend(self.reads.then_some(value));

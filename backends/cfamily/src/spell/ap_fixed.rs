@@ -22,6 +22,27 @@ fn aligned_width(a: Format, b: Format) -> u32 {
     (whole(a).max(whole(b)) + a.fraction.max(b.fraction) + 2) as u32
 }
 
+/// The lowest bit of a part of a word: a number, after the value of a variable if there is one.
+pub(crate) struct Start {
+    pub variable: Option<String>,
+    pub offset: u32,
+}
+
+impl Start {
+    fn plus(&self, bits: u32) -> String {
+        match (&self.variable, self.offset + bits) {
+            (None, offset) => offset.to_string(),
+            (Some(variable), 0) => variable.clone(),
+            (Some(variable), offset) => format!("{variable} + {offset}"),
+        }
+    }
+
+    /// The call that selects a part of this width.
+    pub fn range(&self, width: u32) -> String {
+        format!("range({}, {})", self.plus(width - 1), self.plus(0))
+    }
+}
+
 impl Speller<'_> {
     /// It is converted at run time, so it is no constant to the printer, and gets a name.
     pub(super) fn fixed_literal(&mut self, bits: &Int, format: Format, ty: CType) -> Term {
@@ -69,20 +90,33 @@ impl Speller<'_> {
         }
     }
 
-    /// The value whose bits start at a constant position.
-    pub fn slice(&mut self, whole: &Term, start: u32, width: u32, ty: Type) -> Term {
+    /// The value whose bits start at `start`.
+    pub fn slice(&mut self, whole: &Term, start: &Start, width: u32, ty: Type) -> Term {
         let word = if whole.ty.is_vendor() { whole.clone() } else { self.word(whole) }.within(Level::Primary);
         if ty == Type::bool() {
-            return Term::primary(format!("{word}[{start}]"), CType::BOOL).prefixed("(bool)");
+            return Term::primary(format!("{word}[{}]", start.plus(0)), CType::BOOL).prefixed("(bool)");
         }
-        let range =
-            Term::primary(format!("{word}.range({}, {start})", start + width - 1), CType::ap(width, false));
+        let range = Term::primary(format!("{word}.{}", start.range(width)), CType::ap(width, false));
         self.of_word(&range, ty)
     }
 
+    /// The same two values, with one sign. As C does, the vendor compares a signed number as unsigned
+    /// if the other is unsigned, no narrower, and has 32 bits or more.
+    fn comparable(&mut self, x: &Term, y: &Term) -> Option<[Term; 2]> {
+        let (a, b) = (format_of(x)?, format_of(y)?);
+        self.reach(aligned_width(a, b) + u32::from(a.is_signed != b.is_signed));
+        Some([(x, a), (y, b)].map(|(value, own)| {
+            if own.is_signed || a.is_signed == b.is_signed {
+                return value.clone();
+            }
+            let signed = Format { width: own.width + 1, is_signed: true, ..own };
+            self.as_vendor(value, CType { number: Number::Fixed(signed), lanes: None })
+        }))
+    }
+
     pub fn compare_fixed(&mut self, predicate: Predicate, x: &Term, y: &Term) -> Option<Term> {
-        self.reach(aligned_width(format_of(x)?, format_of(y)?));
-        Some(self.compare_values(predicate.of_integers(true), x, y))
+        let [x, y] = self.comparable(x, y)?;
+        Some(self.compare_values(predicate.of_integers(true), &x, &y))
     }
 
     /// An `hls.cast` without a float. An integer has a format too.
@@ -111,7 +145,10 @@ impl Speller<'_> {
                 let amount = self.signed_as(&x[1], false);
                 x[0].infix(if name == "hls.shl" { "<<" } else { ">>" }, &amount)
             }
-            "hls.min" | "hls.max" => return Some(self.extreme_as(&name["hls.".len()..], x, to)),
+            "hls.min" | "hls.max" => {
+                let operands = self.comparable(&x[0], &x[1])?;
+                return Some(self.extreme_as(&name["hls.".len()..], &operands, to));
+            }
             _ => return None,
         };
         Some(self.construct(&exact.text, to))

@@ -7,7 +7,7 @@ use crate::types::{CType, Number};
 use terrace_dialects::arith::IntPredicate;
 use terrace_ir::{Int, Type};
 
-/// The helper templates: the name of each after `terrace_`, its head with `@` for that, and its statements.
+/// The helper templates: the name of each after its prefix, its head with `@` for that, and its statements.
 const TEMPLATES: [(&str, &str, &str); 8] = [
     ("min", "<class R, class A, class B>\nstatic R @(A a, B b)", "return a < b ? R(a) : R(b);"),
     ("max", "<class R, class A, class B>\nstatic R @(A a, B b)", "return a > b ? R(a) : R(b);"),
@@ -38,7 +38,7 @@ impl Speller<'_> {
     pub(super) fn template(&mut self, stem: &str) -> String {
         let (_, head, body) = TEMPLATES.iter().find(|each| each.0 == stem).expect("it is listed");
         let body = body.replace("EACH_BIT", EACH_BIT);
-        self.declare(&format!("terrace_{stem}"), |name| {
+        self.declare(&format!("{}{stem}", self.template_prefix), |name| {
             format!("template {} {{\n  {body}\n}}", head.replace('@', name))
         })
     }
@@ -147,7 +147,7 @@ impl Speller<'_> {
             _ => return Some(self.construct(&left.infix(operator, &right).text, left.ty)),
         };
         // The vendor's simulation of these loses carries.
-        let helper = self.declare(&format!("terrace_{in_limbs}"), |name| {
+        let helper = self.declare(&format!("{}{in_limbs}", self.template_prefix), |name| {
             format!(
                 "template <class T>\nstatic T {name}(T a, T b) {{\n#ifdef TERRACE_SIMULATION\n  \
                  return terrace_sim::{in_limbs}(a, b);\n#else\n  return a {operator} b;\n#endif\n}}"

@@ -13,6 +13,7 @@ mod vectors;
 mod wide_access;
 
 pub(crate) use access::Lanes;
+pub(crate) use ap_fixed::Start;
 pub(crate) use wide_access::Run;
 
 use crate::flavour::{Flavour, Function, Shortcut, SimdFlavour};
@@ -30,6 +31,8 @@ pub(crate) struct Speller<'a> {
     defined: Set<String>,
     /// The most bits of any of the vendor's types, those of intermediate results included.
     pub widest: u32,
+    /// What the names of the templates on those types start with.
+    pub template_prefix: &'static str,
 }
 
 impl<'a> Speller<'a> {
@@ -40,6 +43,7 @@ impl<'a> Speller<'a> {
             helpers: Vec::new(),
             defined: Set::default(),
             widest: 0,
+            template_prefix: "terrace_",
         }
     }
 

@@ -85,6 +85,12 @@ sched.sequence @port_for_temporary for @blur {
   // ERROR: expected a parameter or a result, but %p is neither
 }
 
+sched.sequence @registers_of_any_number for @blur {
+  %p = sched.block "p"
+  sched.port %p, "x" s_axilite
+  // ERROR: expected a constant shape for the `s_axilite` port %x, found !tir.buffer<[n + 2], i32>
+}
+
 sched.sequence @two_ports for @blur {
   %p = sched.block "p"
   sched.port %p, "x" m_axi

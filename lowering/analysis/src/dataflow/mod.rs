@@ -2,10 +2,12 @@
 
 mod check;
 mod ports;
+mod tops;
 mod trace;
 
 pub(crate) use check::check_hardware;
-pub use ports::TOP_ATTR;
+pub(crate) use tops::is_marked_top;
+pub use tops::{TOP_ATTR, is_top};
 
 use itertools::Itertools;
 use std::ops::Range;

@@ -1,5 +1,6 @@
 //! What a port asks of the accesses behind it.
 
+use super::tops::is_marked_top;
 use crate::{Facts, accesses, resolve};
 use itertools::Itertools;
 use terrace_dialects::func::{Func, callee};
@@ -7,16 +8,11 @@ use terrace_dialects::hls::{self, Port, Protocol};
 use terrace_dialects::{Shaped, rt, tir};
 use terrace_ir::{Body, Cond, Expr, Op, Result, Symbol, Symbols, Value, ensure, error};
 
-/// Marks a private function that is hardware, and may have ports. Its callers are then software.
-pub const TOP_ATTR: &str = "hls.top";
-
 pub(super) fn check_ports(ir: &Body, symbols: &Symbols<'_>) -> Result<()> {
     let Some(function) = Func::of(ir) else { return Ok(()) };
     let all = [function.arg_attrs(ir), function.res_attrs(ir)].into_iter().flatten().flatten();
     ensure!(
-        ir.is_public(ir.root())
-            || ir.attr(ir.root(), TOP_ATTR).is_some()
-            || all.filter_map(Port::among).next().is_none(),
+        ir.is_public(ir.root()) || is_marked_top(ir) || all.filter_map(Port::among).next().is_none(),
         ir.loc(function),
         "expected ports only on a public function, but {} is private",
         Symbol(function.sym_name(ir))

@@ -2,7 +2,7 @@
 
 use super::Limit;
 use super::circuit::{Circuit, Touch};
-use crate::TOP_ATTR;
+use crate::dataflow::is_marked_top;
 use itertools::Itertools;
 use terrace_dialects::Shaped;
 use terrace_dialects::func::Func;
@@ -32,7 +32,7 @@ pub(super) enum Split {
 impl Storage {
     pub(super) fn of(ir: &Body, storage: Value) -> Storage {
         let Some(shaped) = Shaped::of(ir.ty(storage)) else { return Storage::Queue };
-        let is_top = ir.is_public(ir.root()) || ir.attr(ir.root(), TOP_ATTR).is_some();
+        let is_top = ir.is_public(ir.root()) || is_marked_top(ir);
         let function = Func::of(ir).expect("only functions are estimated");
         let partitions =
             ir.users(storage).into_iter().filter_map(|op| ir.cast::<Partition>(op)).collect_vec();

@@ -4,18 +4,19 @@ use super::lower::{Recipe, lowered};
 use super::{bits, fixed};
 use crate::low::calculate::Calculate;
 use itertools::Itertools;
+use terrace_analysis::{Facts, resolve};
 use terrace_dialects::arith::{IndexCast, MinUI};
 use terrace_dialects::hls::Format;
-use terrace_dialects::hls::bits::{Bitcast, Concat, Layout, Slice, Windowed};
+use terrace_dialects::hls::bits::{Bitcast, Concat, Layout, Slice, Window, Windowed};
 use terrace_dialects::hls::fixed::{Cast, Mul};
 use terrace_dialects::number_width;
 use terrace_dialects::tir::{Extract, Pack};
-use terrace_ir::{Body, Builder, Op, Result, Traits, Type, Value};
+use terrace_ir::{Body, Builder, Cond, Op, Result, Traits, Type, Value};
 use terrace_rewrite::{PassContext, pass};
 
 pass! {
     /// Keeps fixed point and records, but computes these on raw integers: division, which Vitis truncates
-    /// before it rounds; casts of floats; ops whose types share no bit; and slices at a variable position.
+    /// before it rounds; casts of floats; ops whose types share no bit; and slices that may leave their word.
     /// Vectors leave the ops on bits, and a fixed-point shift gets an `i32` amount of at most its width.
     pub static EXPAND_FOR_VITIS = Function("expand-for-vitis", expand_for_vitis);
 }
@@ -54,10 +55,20 @@ fn expand(b: &mut Builder<'_>, op: Op) -> Option<Vec<Value>> {
         ("hls.cast" | "hls.add" | "hls.sub" | "hls.mul" | "hls.neg" | "hls.min" | "hls.max", _) => {
             converts_well(b, op).is_none().then(|| fixed::plan(b, op))?
         }
-        _ if has_vector || window.is_some_and(|window| window.position.is_some()) => bits::plan(b, op),
+        _ if has_vector || window.is_some_and(|window| !stays_inside(b, op, window)) => bits::plan(b, op),
         _ => None,
     };
     Some(on_raw_integers(b, recipe?, &operands, &types))
+}
+
+/// Whether the part provably lies within the word, as the vendor's `range` needs.
+fn stays_inside(ir: &Body, op: Op, window: Window) -> bool {
+    let Some(position) = window.position.map(|position| resolve(ir, &position.into())) else { return true };
+    let [word, part] =
+        [window.word, window.part.unwrap_or(ir.results(op)[0])].map(|it| i64::from(width_of(ir.ty(it))));
+    let room = word - part - i64::from(window.offset);
+    let last = room.div_euclid(window.stride.max(1).into()).min(i64::from(window.count) - 1);
+    Facts::at(ir, op).residue(vec![Cond::ge(&position, 0), Cond::le(&position, last)]).is_empty()
 }
 
 /// Whether the vendor's conversion to the op's result can be trusted. It reads outside a number that has

@@ -201,6 +201,14 @@ impl Primitive for Port {
         let port =
             hls::Port { protocol: self.protocol(text), bundle: self.bundle(text).unwrap_or("".into()) };
         port.validate().map_err(|reason| error!(step.loc, "{reason}"))?;
+        let ty = BufferType::of_value(step.ir, buffer);
+        ensure!(
+            port.protocol != Protocol::Lite || ty.shape.iter().all(|size| size.as_constant().is_some()),
+            step.loc,
+            "expected a constant shape for the `s_axilite` port {}, found {}",
+            step.ir.show(&buffer),
+            step.ir.ty(buffer)
+        );
         let is_free = function.parameter_attrs(step.ir, position).get(PORT_ATTR).is_none();
         ensure!(is_free, step.loc, "{} already has a port", step.ir.show(&buffer));
         function.set_parameter_attr(step.ir, position, PORT_ATTR, Some(port.clone().into()));

@@ -21,7 +21,7 @@ pub use requantize::changes_results;
 use crate::Step;
 use terrace::{Body, Builder, Cond, Expr, Op, Result, Value, error};
 use terrace_dialects::func::Func;
-use terrace_dialects::tir::{Block, For, Load};
+use terrace_dialects::tir::{Block, For, If, Load, Yield};
 use terrace_dialects::{Shaped, arith, hls};
 
 /// The op that holds `op` directly in the function or in a dataflow stage.
@@ -30,9 +30,15 @@ fn statement_of(ir: &Body, op: Op) -> Op {
     ir.ancestors(op).take_while(is_inside).last().unwrap_or(op)
 }
 
-/// The name of the last block in a statement, which is usually the one that it is there for.
+/// The name of the block that a statement is there for: the last, unless that only copies.
 fn label(ir: &Body, statement: Op) -> String {
-    let named = ir.all::<Block>(statement).last().map(|block| block.op()).unwrap_or(statement);
+    let only_copies = |block: Block| {
+        let moves = |op: Op| ir.name(op).dialect() == "tir" || hls::Transfer::of(ir, op).is_some();
+        ir.pre_order(block.op()).all(|op| moves(op) || ir.operands(op).is_empty())
+    };
+    let blocks = ir.all::<Block>(statement);
+    let computing = blocks.iter().rev().find(|&&block| !only_copies(block));
+    let named = computing.or(blocks.last()).map_or(statement, |block| block.op());
     match ir.attr(named, "name").and_then(terrace::Attr::as_str) {
         Some(name) => name.to_owned(),
         None => ir.name(named).to_string(),
@@ -74,7 +80,6 @@ fn load_or_zero(builder: &mut Builder<'_>, buffer: Value, indices: &[Expr], guar
 
 /// Replaces a load by what `read` makes, under the load's own guard.
 fn replace_load(ir: &mut Body, load: Load, read: impl FnOnce(&mut Builder<'_>) -> Value) {
-    use terrace_dialects::tir::{If, Yield};
     let (guard, otherwise, old) = (load.guard(ir), load.otherwise(ir), load.result(ir));
     let (name, ty) = (ir.value_name(old), ir.ty(old));
     let builder = &mut Builder::before(ir, load);

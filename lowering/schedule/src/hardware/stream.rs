@@ -69,8 +69,9 @@ impl Primitive for Stream {
         let ir = &mut *step.ir;
         let ty = StreamType { element: shaped.element, shape: Vec::new() };
         let first_stage = dataflow.stages(ir)[0].op();
-        for &load in &matched {
-            let wish = derived_name(ir, buffer, "items", "_stream");
+        for (number, &load) in matched.iter().enumerate() {
+            let suffix = if number == 0 { "_stream".into() } else { format!("_stream_{number}") };
+            let wish = derived_name(ir, buffer, "items", &suffix);
             let builder = &mut Builder::new(ir, Place::Before(first_stage), step.loc);
             let declaration = hls::Stream::build(builder, ty.clone().into());
             declaration.set_depth(builder, self.depth(text));

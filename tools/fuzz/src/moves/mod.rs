@@ -14,6 +14,7 @@ use crate::tally::Tally;
 use terrace_dialects::tir::{Block, For};
 use terrace_ir::{Body, Diagnostic, Loc, Name, PrintOptions, Result, error, print, verify};
 use terrace_schedule::{BlockHandle, LoopHandle, Schedule};
+use terrace_target::{Kind, Target};
 
 /// A schedule stops once the function has this many ops.
 const MAX_OPS: usize = 400;
@@ -40,9 +41,10 @@ pub fn play(
     dice: &mut Dice,
     tally: &mut Tally,
     program: &Program,
-    is_for_gpu: bool,
+    target: &Target,
 ) -> Result<()> {
-    let is_design = !is_for_gpu && dice.percent(25);
+    let is_for_gpu = target.gpu().is_some();
+    let is_design = !is_for_gpu && dice.percent(if target.kind() == Kind::Hls { 85 } else { 25 });
     let own = if is_for_gpu {
         gpu::MOVES
     } else if is_design {

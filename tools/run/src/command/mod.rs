@@ -49,7 +49,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
         unsafe { linked::link(library) }.map_err(|reason| Failure::refused(reason.0))?;
     }
     if flags.stream_depths {
-        let found = terrace_interp::stream_depths(&module, entry, &arguments)?;
+        let found = depths::find(&module, entry, flags.schedule.unwrap_or_default(), &arguments)?;
         return write_output(None, depths::describe(&found, flags.json).as_bytes());
     }
     let target = for_device_at_hand(&flags.target, flags.device.as_deref())?;

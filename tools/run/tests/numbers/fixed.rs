@@ -1,7 +1,7 @@
 //! Fixed point, against exact fractions.
 
 use super::exact::{FLOATS, Ratio, read, saturate, unsigned};
-use super::{Program, check_each, trials};
+use super::{Program, check_each, is_listed, trials};
 use crate::is_full;
 use num_bigint::BigInt;
 use rand::Rng;
@@ -125,8 +125,10 @@ fn every_fixed_point_op_agrees_with_exact_fractions() {
         [fixed(true, 1, 0), fixed(false, 1, 1), fixed(true, 1, 1)],
         [fixed(false, 8, 4), fixed(false, 8, -3), fixed(false, 16, 8)],
         [fixed(true, 32, 16), fixed(true, 32, 16), fixed(true, 32, 16)],
+        [fixed(false, 32, 16), fixed(true, 20, 16), fixed(true, 24, 12)],
         [fixed(false, 64, 64), fixed(true, 64, 170), fixed(true, 5, -2)],
         [fixed(true, 4096, 2048), fixed(false, 4096, 4096), fixed(true, 4096, 1000)],
     ];
-    check_each(if is_full() { &all } else { &all[..1] }, check);
+    let chosen = if is_full() { &all[..] } else { &all[..1] };
+    check_each(&Vec::from_iter(chosen.iter().copied().filter(|[a, ..]| is_listed("WIDTHS", a.width))), check);
 }

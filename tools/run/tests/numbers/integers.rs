@@ -1,7 +1,7 @@
 //! Every integer op of `arith` and `math`.
 
 use super::exact::{FLOATS, power, read, saturate, signed};
-use super::{Program, check_each, trials};
+use super::{Program, check_each, is_listed, trials};
 use crate::is_full;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -127,5 +127,5 @@ fn check(width: u32) {
 fn every_integer_op_agrees_with_big_integers() {
     let all = [1, 7, 63, 64, 65, 128, 255, 256, 257, 512, 1025, 4096];
     let widths = if is_full() { &all[..] } else { &[7, 1025] };
-    check_each(widths, check);
+    check_each(&Vec::from_iter(widths.iter().copied().filter(|width| is_listed("WIDTHS", width))), check);
 }

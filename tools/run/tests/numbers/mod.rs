@@ -1,5 +1,6 @@
 //! Integers, fixed point and bits on every target, against arithmetic on big integers that shares
-//! nothing with the interpreter.
+//! nothing with the interpreter. `$TARGETS` and `$WIDTHS` narrow a long run to the targets, and the
+//! widths of integers and fixed point, that they list.
 
 mod bits;
 mod exact;
@@ -88,7 +89,9 @@ impl Program {
         };
         let (inputs, outputs) = signature.parameters.split_at(self.inputs.len());
         let mut faults = Vec::new();
-        for target in TARGETS.iter().chain(SLOW_TARGETS.iter().filter(|_| is_sample || is_full())) {
+        let targets = TARGETS.iter().chain(SLOW_TARGETS.iter().filter(|_| is_sample || is_full()));
+        for target in targets.filter(|target| is_listed("TARGETS", target)) {
+            eprintln!("{} on {target}", self.inputs[0].1);
             let arrays = inputs.iter().enumerate().map(|(input, port)| {
                 let mut array = port.zeros(&[trials.len()]).unwrap();
                 for (at, trial) in trials.iter().enumerate() {
@@ -125,6 +128,10 @@ impl Program {
         let report = faults.iter().map(|((target, _), fault)| format!("{target}: {fault}")).join("\n");
         assert!(faults.is_empty(), "{report}");
     }
+}
+
+fn is_listed(variable: &str, word: impl ToString) -> bool {
+    std::env::var(variable).ok().is_none_or(|list| list.split_whitespace().contains(&&*word.to_string()))
 }
 
 /// Goes on after a failure, so that one long run shows them all.

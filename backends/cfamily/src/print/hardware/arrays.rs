@@ -4,8 +4,11 @@ use super::super::Printer;
 use super::super::storage::{Buffer, constant_length};
 use crate::flavour::Space;
 use itertools::Itertools;
+use terrace_analysis::is_top;
+use terrace_dialects::func::Func;
+use terrace_dialects::hls::{Port, Protocol};
 use terrace_dialects::rt;
-use terrace_dialects::tir::{Alloc, BufferType, View};
+use terrace_dialects::tir::{Alloc, BufferType, Load, View, storage_of};
 use terrace_ir::{Body, Expr, Result, Value, bail, ensure};
 
 /// No chip comes near this, and simulation keeps arrays on stacks.
@@ -74,6 +77,25 @@ impl Printer<'_, '_> {
         rows.map_or(first.clone(), |rows| format!("({rows}){first}"))
     }
 
+    /// Whether the buffer is behind an `axis` port, or is whatever a caller passes.
+    pub(super) fn may_be_queue(&mut self, buffer: Value) -> bool {
+        let (ir, storage) = (self.ir, storage_of(self.ir, buffer));
+        let function = Func::of(ir).expect("only functions are printed");
+        let Some(position) = function.parameters(ir).iter().position(|&it| it == storage) else {
+            return false;
+        };
+        match Port::among(function.parameter_attrs(ir, position)) {
+            Some(port) => port.protocol == Protocol::Stream,
+            None => !ir.is_public(ir.root()) && !is_top(ir, self.unit.design().symbols),
+        }
+    }
+
+    /// A read inside `?:` or `&&` might not happen, and would leave its item in the queue.
+    pub(super) fn load_now(&mut self, load: Load) {
+        let term = self.load(load);
+        self.give_name(load.result(self.ir), &term);
+    }
+
     pub(super) fn declare_array(&mut self, alloc: Alloc) -> Result<()> {
         let (ir, buffer) = (self.ir, alloc.buffer(self.ir));
         let (BufferType { shape, element, .. }, loc) = (BufferType::of_value(ir, buffer), ir.loc(alloc));
@@ -84,8 +106,8 @@ impl Printer<'_, '_> {
                 bail!(
                     loc,
                     "expected a constant size for the on-chip temporary {shown}, found [{}]; compute it inside the \
-                     loops that use it (`sched.compute_at`, `sched.inline`), give it a constant shape, or make it a \
-                     parameter or a result",
+                     loops that use it (`sched.compute_at`, `sched.compute_inline`), stream it \
+                     (`sched.stream`), give it a constant shape, or make it a parameter or a result",
                     shape.iter().map(|extent| ir.show(extent)).join(", ")
                 );
             };

@@ -22,9 +22,6 @@ use terrace_ir::{
     Body, Diagnostic, Expr, Loc, Map, Op, Result, Severity, Symbol, Symbols, Type, Value, bail, ensure,
 };
 
-/// On a function that is synthesised, while its callers run on the host.
-pub(crate) const TOP_ATTR: &str = "hls.top";
-
 /// Where code runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -44,6 +41,8 @@ pub(crate) struct Printed {
     /// The files of the user's own C++, as they are written, each with a place that names it.
     pub includes: Vec<(String, Loc)>,
     pub warnings: Vec<Diagnostic>,
+    /// The names of all its functions.
+    names: Namer,
 }
 
 /// What the functions of one side share.
@@ -68,32 +67,35 @@ pub(super) struct Wiring {
     labels: Namer,
 }
 
-/// Prints `roots` and what they call, other than the functions that are `known`.
+/// Prints `roots` and what they call, other than the roots of `earlier`. No function gets a name that
+/// `earlier` has: the vendor's types are global, so a call would find both even across namespaces.
 pub(crate) fn print_side<'a>(
     flavour: &'a dyn Flavour,
     symbols: &'a Symbols<'a>,
     side: Side,
     roots: &[Symbol],
-    known: &[Callee],
+    earlier: &Printed,
 ) -> Result<Printed> {
-    let mut globals = Namer::default();
-    known.iter().for_each(|callee| _ = globals.claim(&callee.name));
+    let mut globals = earlier.names.clone();
     for (_, ir) in symbols.module().nested_bodies() {
         for ip in ir.all::<Ip>(ir.root()) {
             globals.claim(ip.name(ir).split("::").next().unwrap_or_default());
         }
     }
     let names: Map<Symbol, String> = roots.iter().map(|&root| (root, globals.claim(&root.0))).collect();
-    let callees = known.iter().map(|callee| (callee.symbol, callee.clone())).collect();
+    let callees = earlier.roots.iter().map(|callee| (callee.symbol, callee.clone())).collect();
     let (outlined, printed) = Default::default();
     let mut unit = Unit::empty(flavour);
+    if side == Side::Host {
+        unit.spell.template_prefix = "terrace_host_";
+    }
     unit.design = Some(Design { side, symbols, globals, outlined, callees, printed });
     for &root in roots {
         unit.add_reached(root, Loc::UNKNOWN, &names, &mut Vec::new())?;
     }
-    let Design { printed, callees, .. } = unit.design.take().expect("it was just set");
+    let Design { printed, callees, globals, .. } = unit.design.take().expect("it was just set");
     let roots = roots.iter().map(|root| callees[root].clone()).collect();
-    Ok(Printed { roots, widest: unit.spell.widest, code: unit.finish(), ..printed })
+    Ok(Printed { roots, widest: unit.spell.widest, code: unit.finish(), names: globals, ..printed })
 }
 
 impl<'a> Unit<'a> {
@@ -161,6 +163,7 @@ impl Printer<'_, '_> {
         let ir = self.ir;
         match ir.name(op).as_str() {
             "tir.alloc" => self.declare_array(self.typed(op))?,
+            "tir.load" if self.may_be_queue(ir.operands(op)[0]) => self.load_now(self.typed(op)),
             "tir.call" | "func.call" => self.call_in_hardware(op)?,
             "hls.ip" => self.call_ip(self.typed(op)),
             "hls.dataflow" => self.dataflow(self.typed(op))?,

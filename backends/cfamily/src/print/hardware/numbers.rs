@@ -1,23 +1,40 @@
 //! Choosing how an op on the vendor's numbers is spelled.
 
 use super::super::Printer;
-use crate::term::Term;
+use crate::spell::Start;
+use crate::term::{Level, Term};
 use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::arith::CmpI;
-use terrace_dialects::hls::bits::Windowed;
+use terrace_dialects::hls::bits::{Window, Windowed};
 use terrace_dialects::hls::fixed::{Cast, Cmp};
 use terrace_dialects::number_width;
 use terrace_ir::{Op, Type};
 
 impl Printer<'_, '_> {
+    /// `expand-for-vitis` leaves a position only where it keeps the part inside the word.
+    fn start_of(&mut self, window: Window, position: Option<&Term>) -> Start {
+        let variable = position.map(|position| {
+            let low = match window.stride {
+                1 if position.is_name() => return position.text.clone(),
+                1 => position.text.clone(),
+                stride => format!("{} * {stride}", position.within(Level::Primary)),
+            };
+            let name = self.unit.names.claim("low");
+            self.out.definition(&name, format!("const int {name} = {low};"));
+            name
+        });
+        Start { variable, offset: window.offset }
+    }
+
     /// `None` for an op that C's own types and operators compute.
     pub(in crate::print) fn calculate_in_hardware(&mut self, op: Op, x: &[Term], ty: Type) -> Option<Term> {
-        let (ir, spell) = (self.ir, self.spell());
+        let ir = self.ir;
         if let Some(window) = ir.interface::<dyn Windowed>(op).map(|op| op.window(ir)) {
-            let width = number_width(ty).filter(|_| window.position.is_none())?;
-            return Some(spell.slice(&x[0], window.offset, width, ty));
+            let start = self.start_of(window, x.get(1));
+            return Some(self.spell().slice(&x[0], &start, number_width(ty)?, ty));
         }
+        let spell = self.spell();
         let is_vendor = x.iter().any(|x| x.ty.is_vendor()) || spell.type_of(ty).is_vendor();
         match ir.name(op).as_str() {
             "hls.count" | "math.ctpop" => Some(spell.count_in_hardware("count_ones", &x[0], ty)),
@@ -44,13 +61,14 @@ impl Printer<'_, '_> {
     /// Prints an op that writes ranges of a word, if it is one.
     pub(super) fn assemble_word(&mut self, op: Op) -> bool {
         let ir = self.ir;
-        let replaced =
-            ir.interface::<dyn Windowed>(op).map(|op| op.window(ir)).filter(|it| it.position.is_none());
+        let replaced = ir.interface::<dyn Windowed>(op).map(|op| op.window(ir));
+        let lowest = Start { variable: None, offset: 0 };
         let (base, mut start, parts) = match (ir.name(op).as_str(), replaced) {
-            ("hls.concat", _) => (None, 0, ir.operands(op).iter().rev().copied().collect_vec()),
-            ("hls.pack", _) => (None, 0, ir.operands(op).to_vec()),
+            ("hls.concat", _) => (None, lowest, ir.operands(op).iter().rev().copied().collect_vec()),
+            ("hls.pack", _) => (None, lowest, ir.operands(op).to_vec()),
             (_, Some(window)) if window.part.is_some() => {
-                (Some(window.word), window.offset, Vec::from_iter(window.part))
+                let position = window.position.map(|position| self.term(position));
+                (Some(window.word), self.start_of(window, position.as_ref()), Vec::from_iter(window.part))
             }
             _ => return false,
         };
@@ -66,8 +84,8 @@ impl Printer<'_, '_> {
         for part in parts {
             let part = self.term(part);
             let bits = self.spell().word(&part);
-            self.out.line(format!("{name}.range({}, {start}) = {bits};", start + part.width - 1));
-            start += part.width;
+            self.out.line(format!("{name}.{} = {bits};", start.range(part.width)));
+            start.offset += part.width;
         }
         self.reads = false;
         let value = if self.spell().type_of(ty) == word.ty { word } else { self.spell().of_word(&word, ty) };

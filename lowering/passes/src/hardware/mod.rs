@@ -1,4 +1,10 @@
-//! The last passes before Vitis HLS C++ is printed.
+//! The passes that only Vitis HLS C++ needs.
+
+mod sharing;
+mod stages;
+
+pub use sharing::CHECK_SHARING;
+pub use stages::MOVE_INTO_STAGES;
 
 use crate::device::SCALARIZE;
 use crate::general::{CANONICALIZE, CSE};
@@ -30,6 +36,7 @@ pub fn for_hls_emitter() -> Pipeline {
         .then(&low::EXPAND_MATH)
         .then(&low::GUARD_UNDEFINED)
         .then(&CSE)
+        .then(&CHECK_SHARING)
 }
 
 fn check_stream_indices(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {

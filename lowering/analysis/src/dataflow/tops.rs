@@ -1,0 +1,27 @@
+//! Which functions become hardware.
+
+use terrace_dialects::func::Func;
+use terrace_ir::{Body, Set, Symbols};
+
+/// Marks a private function that is hardware, and may have ports. Its callers are then software.
+pub const TOP_ATTR: &str = "hls.top";
+
+pub(crate) fn is_marked_top(ir: &Body) -> bool {
+    ir.attr(ir.root(), TOP_ATTR).is_some()
+}
+
+/// Whether a function is the outside of a design: it is marked so, or is public and calls none that is.
+pub fn is_top(ir: &Body, symbols: &Symbols<'_>) -> bool {
+    let reaches_marked = || {
+        let (mut pending, mut seen) = (Vec::from_iter(ir.referenced_symbols(ir.root())), Set::default());
+        while let Some(name) = pending.pop() {
+            match symbols.body(name).filter(|_| seen.insert(name)) {
+                Some(callee) if is_marked_top(callee) => return true,
+                Some(callee) => pending.extend(callee.referenced_symbols(callee.root())),
+                None => {}
+            }
+        }
+        false
+    };
+    Func::of(ir).is_some() && (is_marked_top(ir) || (ir.is_public(ir.root()) && !reaches_marked()))
+}
