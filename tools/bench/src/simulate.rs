@@ -5,7 +5,9 @@ use std::path::Path;
 use std::process::Command;
 use terrace_ir::Name;
 use terrace_opt_driver::{Failure, Random, load};
-use terrace_run_driver::{Coverage, Extents, Options, Reference, Signature, compile, entry_function};
+use terrace_run_driver::{
+    Choice, Coverage, Extents, Options, Reference, Signature, compile, entry_function, schedule,
+};
 use terrace_target::{Kind, Target};
 
 const RIVAL: &str = "g++ -O2";
@@ -47,8 +49,12 @@ fn compare(path: &str, sizes: &[(&str, i64)]) -> Result<(), Failure> {
     let inputs =
         Signature::of(&module, entry)?.random_arguments(&module, &extents, 0, Random::default().into())?;
     let (reference, mut rivals) = (Reference::new(&module, entry, &inputs, Coverage::Sample)?, Vec::new());
+    // Both simulate the design. The schedule for a CPU would be another program, with whole temporaries.
+    let mut design = module.clone();
+    schedule(&mut design, &Target::new(Kind::Hls), Choice::Default)?;
     for kind in [Kind::Llvm, Kind::Hls] {
-        let executable = compile(&module, entry, &Options::new(Target::new(kind)))?.executable;
+        let options = Options { schedule: Choice::None, ..Options::new(Target::new(kind)) };
+        let executable = compile(&design, entry, &options)?.executable;
         let mut arguments = inputs.try_clone()?;
         let growth = peak_growth(|| executable.run(&mut arguments))?;
         reference.compare(&arguments)?;
