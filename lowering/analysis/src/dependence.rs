@@ -55,6 +55,7 @@ pub(crate) fn carried<'a>(
     is_excused: impl Fn(&Conflict<'_>) -> bool,
 ) -> impl Iterator<Item = Conflict<'a>> {
     let variable = Expr::from(each.variable(ir));
+    let [lower, upper] = [each.lower(ir), each.upper(ir)].map(|bound| resolve(ir, &bound));
     let outlives = move |access: &&Access| {
         access.storage(ir).is_none_or(|storage| !ir.is_defined_inside(storage, each.op()))
     };
@@ -63,7 +64,10 @@ pub(crate) fn carried<'a>(
         .filter(outlives)
         .flat_map(move |first| conflicts(ir, std::slice::from_ref(first), all, each.op()));
     found.filter(move |both| {
-        !is_excused(both) && both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))])
+        // An init runs ahead of its reduce loops, so its own facts may not bound the variable.
+        let later = both.in_second(&variable);
+        let in_order = [Cond::le(&lower, &variable), Cond::lt(&variable, &later), Cond::lt(&later, &upper)];
+        !is_excused(both) && both.is_possible(&in_order)
     })
 }
 

@@ -12,6 +12,8 @@ pub const MAX_REGIONS: usize = 512;
 pub const MAX_TERM_SIZE: usize = 1 << 16;
 /// Factors in an index expression, multiplied out.
 pub const MAX_INDEX_ATOMS: usize = 256;
+/// Factors in the number of elements of a buffer, multiplied out.
+pub const MAX_SHAPE_FACTORS: usize = 4096;
 /// Elements of a list that is made by an operator.
 pub const MAX_ELEMENTS: usize = 1 << 20;
 /// Lanes of a vector type.

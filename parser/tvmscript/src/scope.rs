@@ -43,6 +43,15 @@ impl Scope {
     }
 }
 
+/// Newest first, since a list that holds an older one would otherwise free a chain of any length by recursion.
+impl Drop for Scopes {
+    fn drop(&mut self) {
+        let mut all: Vec<_> =
+            self.frames.drain(..).flat_map(|frame| frame.names.into_values()).flatten().collect();
+        all.sort_unstable_by_key(|&(time, _)| std::cmp::Reverse(time));
+    }
+}
+
 impl Scopes {
     pub fn open(&mut self, outer: Option<Scope>) -> Scope {
         self.frames.push(Frame { outer, ..Frame::default() });

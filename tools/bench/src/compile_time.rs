@@ -31,7 +31,7 @@ pub fn measure() -> Result<(), Failure> {
     })
 }
 
-fn report(what: &str, run: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+pub fn report(what: &str, run: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
     let timed = |_| {
         let started = Instant::now();
         run().map(|()| started.elapsed())

@@ -2,6 +2,7 @@
 
 mod call;
 mod compile_time;
+mod import;
 mod matmul;
 mod openblas;
 mod simulate;
@@ -36,6 +37,8 @@ enum Benchmark {
     },
     /// The time to compile each example, and to apply a schedule of 100 steps
     Compile,
+    /// The time to import 5,000 lines of TVMScript, and an imported kernel beside its te form
+    Import,
     /// The cost of calling a tiny kernel in an exported library from C
     Call,
     /// Hardware designs on llvm beside their Vitis C++ under g++ -O2
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
     run_command(|| match Flags::parse().benchmark {
         Benchmark::Matmul { threads: None, .. } => matmul::for_each_thread_count(),
         Benchmark::Matmul { target, threads: Some(threads) } => matmul::measure(&target, threads),
+        Benchmark::Import => import::measure(),
         Benchmark::Call => call::measure(),
         Benchmark::Simulate => simulate::measure(),
         Benchmark::Compile => compile_time::measure(),

@@ -3,6 +3,7 @@
 use super::Arguments;
 use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, dense_strides, shifted};
 use crate::dtype::{DType, Number};
+use crate::limits::MAX_SHAPE_FACTORS;
 use crate::object::{Item, Object};
 use crate::read::Reader;
 use crate::term::{Kind, Term};
@@ -117,7 +118,15 @@ impl Reader<'_> {
     }
 
     fn sizes(&mut self, terms: &[Term]) -> Result<Vec<Expr>> {
-        terms.iter().map(|size| self.out.size(size)).collect()
+        let sizes = terms.iter().map(|size| self.out.size(size)).collect::<Result<Vec<_>>>()?;
+        let parts = |size: &Expr| size.terms().len() + usize::from(size.constant_term() != 0);
+        let volume = sizes.iter().fold(sizes.len(), |volume, size| volume.saturating_mul(parts(size).max(1)));
+        ensure!(
+            volume <= MAX_SHAPE_FACTORS,
+            terms[0].loc,
+            "multiplied out, this shape is past the limit of {MAX_SHAPE_FACTORS} factors"
+        );
+        Ok(sizes)
     }
 
     fn alloc(&mut self, shape: &[Expr], dtype: DType, scope: Scope, loc: Loc) -> Result<Value> {

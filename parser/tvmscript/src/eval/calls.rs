@@ -51,7 +51,10 @@ impl Reader<'_> {
         match name.as_str() {
             // They may be empty or wrong, and the body tells the truth.
             "T.reads" | "T.writes" => return Ok(Object::None),
-            "T.func_attr" => return self.function_attributes(written, loc).map(|()| Object::None),
+            "T.target" => return Ok(Object::None),
+            "T.func_attr" | "T.block_attr" | "T.sblock_attr" => {
+                return self.written_annotations(written, loc).map(|()| Object::None);
+            }
             _ => {}
         }
         let arguments = self.arguments(name, written, loc)?;

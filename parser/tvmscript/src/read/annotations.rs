@@ -9,12 +9,13 @@ use terrace_dialects::tir::{Alloc, Block, Store, StrideRule, storage_of};
 use terrace_ir::{Loc, Name, Result, Severity, bail};
 
 /// They describe the code to TVM's own passes, or ask for what we do anyway.
-const DESCRIPTIVE: [&str; 23] = [
-    "T.noalias",
+const DESCRIPTIVE: [&str; 26] = [
     "axis",
     "compute_scope",
+    "dst_layout",
     "extern_scope",
     "from_legacy_te_schedule",
+    "input_shape",
     "irregular_loop_mark",
     "is_entry_func",
     "is_host_func",
@@ -25,9 +26,11 @@ const DESCRIPTIVE: [&str; 23] = [
     "op_attrs",
     "op_pattern",
     "operator_name",
+    "pragma_scope",
     "pragma_unroll_explicit",
     "schedule_rule",
     "script_parsing_detect_access",
+    "src_layout",
     "storage_alignment",
     "target",
     "tir_var_upper_bound",
@@ -35,21 +38,25 @@ const DESCRIPTIVE: [&str; 23] = [
     "workload",
 ];
 
+const FOLLOWED: [&str; 2] = ["pragma_auto_unroll_max_step", "buffer_dim_align"];
+
 /// The most statements that `pragma_auto_unroll_max_step` makes of one nest.
 const MAX_UNROLLED_STEPS: i64 = 512;
 
 impl Reader<'_> {
-    /// Only the keys are read, since the values may be any Python.
-    pub fn function_attributes(&mut self, written: &[(Option<Name>, Expression)], loc: Loc) -> Result<()> {
-        let [(_, attributes)] = written else { bail!(loc, "expected one dictionary for `T.func_attr`") };
-        let Form::Dict(pairs) = &attributes.is else {
-            let attributes = self.evaluate(attributes)?;
-            return self.annotations(Some(attributes));
+    /// `T.func_attr` and `T.block_attr`. A value may be any Python, unless we act on it.
+    pub fn written_annotations(&mut self, written: &[(Option<Name>, Expression)], loc: Loc) -> Result<()> {
+        let [(_, all)] = written else { bail!(loc, "expected one dictionary of annotations") };
+        let Form::Dict(pairs) = &all.is else {
+            let all = self.evaluate(all)?;
+            return self.annotations(Some(all));
         };
         for (key, value) in pairs {
             let key = self.evaluate(key)?;
-            let value = if let Form::Text(text) = value.is { Object::Text(text) } else { Object::None };
-            self.annotation(&key, &value.at(key.loc))?;
+            let is_needed = matches!(value.is, Form::Text(_))
+                || FOLLOWED.iter().any(|name| key.text().is_ok_and(|key| key.ends_with(name)));
+            let value = if is_needed { self.evaluate(value)? } else { Object::None.at(value.loc) };
+            self.annotation(&key, &value)?;
         }
         Ok(())
     }

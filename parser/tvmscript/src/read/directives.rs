@@ -6,14 +6,13 @@ use crate::object::{Item, Object, lanes_of};
 use crate::term::{Kind, Term};
 use terrace_ir::{Name, Result, bail};
 
-const DIRECTIVES: [&str; 21] = [
+const DIRECTIVES: [&str; 19] = [
     "Assert",
     "Bind",
     "LetStmt",
     "assume",
     "attr",
     "bind",
-    "block_attr",
     "buffer_store",
     "comm_reducer",
     "env_thread",
@@ -24,7 +23,6 @@ const DIRECTIVES: [&str; 21] = [
     "let",
     "prefetch",
     "preflattened_buffer",
-    "sblock_attr",
     "tvm_storage_sync",
     "tvm_thread_allreduce",
     "where",
@@ -39,9 +37,6 @@ impl Reader<'_> {
         let loc = arguments.loc;
         match name {
             "where" => self.predicate(arguments)?,
-            "block_attr" | "sblock_attr" => {
-                self.annotations(arguments.exactly(["attrs"])?.into_iter().next())?
-            }
             "attr" => match arguments.bind(["node"], ["attr_key", "value"])? {
                 ([node], [Some(key), Some(value)]) => self.attribute_statement(&node, &key, &value)?,
                 ([all], _) => self.annotations(Some(all))?,

@@ -3,8 +3,44 @@
 
 use itertools::Itertools;
 use terrace_analysis::{check_block_claim, own_nest};
-use terrace_dialects::tir::{Axis, AxisKind, Block, For, LoopKind, replace_index};
-use terrace_ir::{Body, Builder, Expr, Place};
+use terrace_dialects::tir::{Axis, AxisKind, Block, For, If, Load, LoopKind, Store, View, replace_index};
+use terrace_ir::{Body, Builder, Expr, Name, Op, Place, Set, Traits};
+
+/// Makes a block of a perfect nest that has none, if its iterations are provably independent. A sum that
+/// no reduce axis declares keeps its order, and so its loops.
+pub(super) fn enclose(ir: &mut Body, top: For, names: &mut Set<Name>) {
+    let inner = |each: &For| ir.cast::<For>(ir.only_op(each.body(ir))?);
+    let loops = std::iter::successors(Some(top), inner).collect_vec();
+    let body = loops[loops.len() - 1].body(ir);
+    let is_simple = |op: Op| {
+        ir.has(op, Traits::PURE) && !ir.is::<View>(op)
+            || ir.is::<Load>(op)
+            || ir.is::<Store>(op)
+            || ir.is::<If>(op)
+    };
+    let is_plain = loops.iter().all(|&each| is_plain(ir, each))
+        && ir.ops(body).flat_map(|op| ir.pre_order(op)).all(is_simple);
+    let Some(store) = ir.all::<Store>(top.op()).pop().filter(|_| is_plain) else { return };
+    let wish = ir.value_name(store.buffer(ir)).unwrap_or("block".into());
+    let name = if names.contains(&wish) { format!("{wish}_{}", top.op().index()).into() } else { wish };
+    let axis = |each: &For| {
+        let name = ir.value_name(each.variable(ir)).map(|name| format!("v{name}").into());
+        (AxisKind::Spatial, name, each.variable(ir).into())
+    };
+    let (axes, ops, loc) = (loops.iter().map(axis).collect_vec(), ir.ops(body).collect_vec(), ir.loc(top));
+    let enclosed = ir.transaction(|ir| {
+        let block = Block::empty(&mut Builder::new(ir, Place::End(body), loc), name, &axes, &[]);
+        for op in ops {
+            ir.insert(op, Place::End(block.body(ir)));
+        }
+        check_block_claim(ir, block)
+    });
+    names.extend(enclosed.is_ok().then_some(name));
+}
+
+fn is_plain(ir: &Body, each: For) -> bool {
+    each.kind(ir) == LoopKind::Serial && ir.operands(each.op()).is_empty()
+}
 
 /// Gives a block that stands alone under serial loops that form, and returns it or its replacement.
 pub(super) fn straighten(ir: &mut Body, block: Block) -> Block {
@@ -39,9 +75,10 @@ pub(super) fn straighten(ir: &mut Body, block: Block) -> Block {
 /// The axes to keep, each with its loop unless it is a constant. `None` if the nest is to stay as it is.
 fn better_order(ir: &Body, block: Block) -> Option<Vec<(Axis, Option<For>)>> {
     let ((top, loops), axes) = (own_nest(ir, block), block.axes(ir));
-    let is_plain = |each: &For| each.kind(ir) == LoopKind::Serial && ir.operands(each.op()).is_empty();
-    (ir.parent(top) == Some(ir.root()) && loops.iter().all(is_plain) && block.guard(ir).is_empty())
-        .then_some(())?;
+    (ir.parent(top) == Some(ir.root())
+        && loops.iter().all(|&each| is_plain(ir, each))
+        && block.guard(ir).is_empty())
+    .then_some(())?;
     let position = |axis: &Axis| loops.iter().position(|each| axis.binding == Expr::from(each.variable(ir)));
     let is_bound_plainly = |axis: &Axis| position(axis).is_some() || axis.binding.as_constant().is_some();
     let is_once = |at: usize| loops[at].extent(ir).is(1);

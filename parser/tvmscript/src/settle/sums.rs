@@ -11,22 +11,16 @@ use terrace_ir::{Body, Builder, Diagnostic, Mapping, Name, Op, Place, Result, Se
 
 /// The error is a warning that the sum stays as it is.
 pub(super) fn widen(ir: &mut Body, block: Block) -> Result<()> {
-    let is_half_sum = |update: &Update| {
-        update.combiner == Combiner::Sum
-            && ir.ty(update.term).float_kind().is_some_and(|kind| kind.width() == 16)
-    };
-    let sums = updates(ir, block).unwrap_or_default().into_iter().filter(is_half_sum).collect_vec();
+    let sums = half_sums(ir, block);
     if sums.is_empty() {
         return Ok(());
     }
-    let plan = plan(ir, block).filter(|plan| sums.iter().all(|sum| is_private(ir, block, plan, sum.store)));
-    let Some(plan) = plan else {
-        let message = format!(
-            "the sum in {:?} is rounded to 16 bits at each step, since its loops leave no place for an accumulator",
-            block.name(ir)
-        );
-        return Err(Diagnostic::new(Severity::Warning, ir.loc(block), message));
-    };
+    let is_part =
+        ir.ancestors(block.op()).filter_map(|op| ir.cast::<Block>(op)).any(|it| !it.reduce(ir).is_empty());
+    let is_regroupable = updates(ir, block).is_some() && !is_part;
+    let plan = plan(ir, block)
+        .filter(|plan| is_regroupable && sums.iter().all(|sum| is_private(ir, block, plan, sum.store)));
+    let Some(plan) = plan else { return sums.into_iter().try_for_each(|sum| shadow(ir, block, sum)) };
     let name = Name::from(format!("{}_round", block.name(ir)));
     let builder = &mut Builder::new(ir, Place::After(plan.before), ir.loc(block));
     let (rounding, mapping) = block.copy_spatial_frame(builder, name, &plan.loops, &plan.guard);
@@ -36,11 +30,64 @@ pub(super) fn widen(ir: &mut Body, block: Block) -> Result<()> {
             .set_kind(ir, each.kind(ir));
     }
     for sum in sums {
-        let wide = allocate(ir, sum.store.buffer(ir), plan.before);
+        let wide = allocate(ir, sum.store.buffer(ir), Some(plan.before));
         round(ir, sum.store, wide, rounding, &mapping);
         start(ir, block, sum.store, wide);
         accumulate(ir, sum, wide);
+        erase_narrow(ir, sum);
     }
+    Ok(())
+}
+
+/// The statements `B[i] = B[i] + term` of a block with reduce axes, where `B` has 16 bits.
+fn half_sums(ir: &Body, block: Block) -> Vec<Update> {
+    let sum = |store: Store| {
+        let add = ir
+            .defined_by::<AddF>(store.value(ir))
+            .filter(|add| ir.ty(add.result(ir)).bit_width() == Some(16))?;
+        let so_far = |value| {
+            let is_same =
+                |load: &Load| (load.buffer(ir), load.indices(ir)) == (store.buffer(ir), store.indices(ir));
+            ir.defined_by::<Load>(value).filter(|load| is_same(load) && load.guard(ir).is_empty())
+        };
+        let (a, b) = (add.lhs(ir), add.rhs(ir));
+        let (load, term) = so_far(a).zip(Some(b)).or(so_far(b).zip(Some(a)))?;
+        Some(Update { load, combine: add.op(), combiner: Combiner::Sum, term, store })
+    };
+    let stores = ir.ops(block.body(ir)).filter_map(|op| ir.cast::<Store>(op));
+    stores.filter(|_| !block.reduce(ir).is_empty()).filter_map(sum).collect()
+}
+
+/// Where no one place follows the whole sum, as when a consumer is inside its loops, every store to the
+/// buffer also goes to the accumulator, and each step of the sum rounds that into the buffer.
+fn shadow(ir: &mut Body, block: Block, sum: Update) -> Result<()> {
+    let (narrow, users) = (sum.store.buffer(ir), ir.users(sum.store.buffer(ir)));
+    let others =
+        users.iter().filter_map(|&op| ir.cast::<Store>(op)).filter(|&store| store != sum.store).collect_vec();
+    let outermost =
+        ir.ancestors(sum.store.op()).filter(|&op| ir.is::<Block>(op)).last().unwrap_or(block.op());
+    let is_started = ir.defined_by::<Alloc>(narrow).is_some()
+        || others.iter().any(|store| ir.contains(outermost, store.op()));
+    let is_plain =
+        storage_of(ir, narrow) == narrow && users.iter().all(|&op| ir.is::<Load>(op) || ir.is::<Store>(op));
+    let is_next = ir.ops(block.body(ir)).filter(|&op| ir.is::<Store>(op) && users.contains(&op)).count() == 1;
+    if !is_started || !is_plain || !is_next {
+        let reason = "its loops leave no place for an accumulator";
+        let message = format!("the sum in {:?} is rounded to 16 bits at each step: {reason}", block.name(ir));
+        return Err(Diagnostic::new(Severity::Warning, ir.loc(block), message));
+    }
+    let wide = allocate(ir, narrow, None);
+    for store in others {
+        let (value, at) = (store.value(ir), store.indices(ir));
+        let builder = &mut Builder::after(ir, store);
+        let widened = ExtF::emit(builder, value, Type::f32());
+        Store::build(builder, widened, wide, &at);
+    }
+    let (total, at, ty) = (accumulate(ir, sum, wide), sum.store.indices(ir), ir.ty(sum.term));
+    let builder = &mut Builder::before(ir, sum.store);
+    let rounded = TruncF::emit(builder, total, ty);
+    Store::build(builder, rounded, narrow, &at);
+    erase_narrow(ir, sum);
     Ok(())
 }
 
@@ -69,11 +116,11 @@ fn is_private(ir: &Body, block: Block, plan: &InitPlan, store: Store) -> bool {
 }
 
 /// The accumulator lives wherever the sum does, so that the same threads share it.
-fn allocate(ir: &mut Body, narrow: Value, nest: Op) -> Value {
-    let place = match ir.defining_op(narrow) {
-        _ if ir.parent(nest) == Some(ir.root()) => Place::Before(nest),
-        Some(definition) => Place::After(definition),
-        None => Place::Start(ir.entry().expect("a function has a body")),
+fn allocate(ir: &mut Body, narrow: Value, nest: Option<Op>) -> Value {
+    let place = match (nest, ir.defining_op(narrow)) {
+        (Some(nest), _) if ir.parent(nest) == Some(ir.root()) => Place::Before(nest),
+        (_, Some(definition)) => Place::After(definition),
+        _ => Place::Start(ir.entry().expect("a function has a body")),
     };
     let ty = BufferType { element: Type::f32(), ..BufferType::of_value(ir, narrow) };
     let (name, loc) = (ir.value_name(narrow).unwrap_or("sum".into()), ir.value_loc(narrow));
@@ -116,7 +163,7 @@ fn start(ir: &mut Body, block: Block, update: Store, wide: Value) {
 }
 
 /// A product is formed from its widened factors, and so is exact.
-fn accumulate(ir: &mut Body, Update { load, combine, term, store, .. }: Update, wide: Value) {
+fn accumulate(ir: &mut Body, Update { term, store, .. }: Update, wide: Value) -> Value {
     let (at, product) = (store.indices(ir), ir.defined_by::<MulF>(term));
     let builder = &mut Builder::before(ir, store);
     let widened = match product {
@@ -130,12 +177,17 @@ fn accumulate(ir: &mut Body, Update { load, combine, term, store, .. }: Update, 
     let so_far = Load::at(builder, wide, &at);
     let sum = AddF::emit(builder, so_far, widened);
     Store::build(builder, sum, wide, &at);
-    [store.op(), combine, load.op()].into_iter().for_each(|op| ir.erase(op));
-    erase_if_dead(ir, term);
+    sum
+}
+
+fn erase_narrow(ir: &mut Body, Update { load, term, store, .. }: Update) {
+    let (total, so_far) = (store.value(ir), load.result(ir));
+    ir.erase(store);
+    [total, so_far, term].into_iter().unique().for_each(|value| erase_if_dead(ir, value));
 }
 
 fn erase_if_dead(ir: &mut Body, value: Value) {
-    if let Some(op) = ir.defining_op(value).filter(|&op| ir.is_dead(op)) {
+    if let Some(op) = ir.defining_op(value).filter(|&op| !ir.is_used(value) && !ir.effects(op).writes) {
         ir.erase(op);
     }
 }
