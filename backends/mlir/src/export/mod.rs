@@ -11,8 +11,10 @@ mod writer;
 use crate::upstream::{Places, Session, with_session};
 use melior::ir::operation::{OperationLike, OperationPrintingFlags};
 use melior::ir::{Location, Module};
+use terrace_analysis::threads_reduced_over;
 use terrace_dialects::func::Func;
 use terrace_dialects::sched::Sequence;
+use terrace_dialects::tir::{Block, LoopKind};
 use terrace_ir::{Body, Diagnostic, Severity, Symbols, error};
 use terrace_passes::loops::LOWER_BLOCKS;
 use terrace_passes::low::{EXPAND_ARITH, GUARD_UNDEFINED};
@@ -32,6 +34,7 @@ pub struct Exported {
 
 /// Writes a checked module in upstream's dialects, with or without the location of each op.
 pub fn export(mut module: Body, prints_locations: bool) -> Result<Exported, Vec<Diagnostic>> {
+    module.nested_bodies_mut().for_each(|(_, body)| reduce_serially(body));
     // Divisions that round become plain ones first, so that they get guards too.
     let pipeline =
         Pipeline::new().then(&LOWER_BLOCKS).then(&LOWER_NUMBERS).then(&EXPAND_ARITH).then(&GUARD_UNDEFINED);
@@ -42,6 +45,13 @@ pub fn export(mut module: Body, prints_locations: bool) -> Result<Exported, Vec<
     }
     let text = with_session(Places::default(), |session| write(session, &module, prints_locations))?;
     Ok(Exported { text, warnings })
+}
+
+/// A reduction across threads is declared by its block, and blocks are about to go.
+fn reduce_serially(ir: &mut Body) {
+    for block in ir.all::<Block>(ir.root()) {
+        threads_reduced_over(ir, block).into_iter().for_each(|each| each.set_kind(ir, LoopKind::Serial));
+    }
 }
 
 fn write(session: &Session, module: &Body, prints_locations: bool) -> Result<String, Vec<Diagnostic>> {

@@ -28,7 +28,7 @@ impl<'m> Importer<'_, 'm> {
         let Some(&case) = op.attr("cases").integers().get(first) else { return self.arm(op, 0) };
         let test = Known::Holds(vec![Cond::equal(self.index(op.operand(0)), case)]);
         self.branch(test, &op.results(), &mut |this| this.arm(op, first + 1), &mut |this| {
-            this.switch(op, first + 1)
+            terrace_ir::recurse(|| this.switch(op, first + 1))
         })
     }
 

@@ -92,10 +92,15 @@ impl<'m> Importer<'_, 'm> {
         if self.mode == Mode::Stages {
             self.check_ahead(&mut generic)?;
         }
-        match self.as_values(&generic)? {
-            Some(arrays) => Ok(arrays.into_iter().map(Known::Array).collect()),
-            None => self.need_loops().and_then(|()| self.refuse(op)),
+        if let Some(arrays) = self.as_values(&generic)? {
+            return Ok(arrays.into_iter().map(Known::Array).collect());
         }
+        self.need_loops()?;
+        for output in &mut generic.outputs {
+            output.array = self.materialize(&output.array)?;
+        }
+        self.in_place(&generic)?;
+        Ok(generic.outputs.into_iter().map(|output| Known::Array(output.array)).collect())
     }
 
     fn take_apart(&mut self, op: Op<'m>) -> Step<Generic<'m>> {
@@ -155,17 +160,17 @@ impl<'m> Importer<'_, 'm> {
 
     /// Loops that update the output buffers.
     fn in_place(&mut self, generic: &Generic<'m>) -> Step<()> {
-        let sums_halves = |at: usize| {
-            let output = &generic.outputs[at];
+        // A sum of halves needs an accumulator of its own. Each output then runs the body for itself.
+        let sums_halves = |(at, output): (usize, &Operand<'m>)| {
             generic.layout(output).is_some_and(|layout| !layout.reduced.is_empty())
                 && self
                     .update(generic, at)
                     .is_some_and(|update| is_half_sum(update.combiner, output.array.element))
         };
-        let has_effects =
-            || generic.op.walk().iter().any(|op| op.name().contains("store") || op.name() == "func.call");
-        if (0..generic.outputs.len()).any(sums_halves)
-            && !has_effects()
+        let is_pure =
+            |op: &Op<'m>| ["arith.", "math.", "linalg.index"].iter().any(|it| op.name().starts_with(it));
+        if generic.outputs.iter().enumerate().any(sums_halves)
+            && (generic.outputs.len() == 1 || generic.ops.iter().all(is_pure))
             && let Some(sums) = self.as_values(generic)?
         {
             return sums

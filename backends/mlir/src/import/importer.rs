@@ -197,7 +197,7 @@ impl<'p, 'm> Importer<'p, 'm> {
                 Some(&first) => self.name_after(first, mnemonic),
                 None => self.stage_name = mnemonic.into(),
             }
-            let known = self.op(op)?;
+            let known = terrace_ir::recurse(|| self.op(op))?;
             self.bind_all(&results, known)?;
             (self.loc, self.stage_name) = outside;
         }

@@ -108,8 +108,7 @@ impl<'m> Importer<'_, 'm> {
         for each in self.ir.ancestors(store).filter_map(|op| self.ir.cast::<For>(op)).collect::<Vec<_>>() {
             each.set_assume_independent(&mut self.ir, false);
         }
-        // As upstream lowers them, the one gives the old value and the other the new.
-        Ok(vec![Known::Value(if kind.is_some() { old } else { new })])
+        Ok(vec![Known::Value(old)])
     }
 
     /// The storage of a memref whose strides an op depends on, as its buffer and that buffer's shape.

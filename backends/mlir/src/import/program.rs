@@ -79,7 +79,12 @@ pub(super) fn import(
     });
 
     let (program, top) = (Program::new(&module, places), Op::of(&module));
-    let called: Set<Name> = top.walk().into_iter().filter_map(callee).collect();
+    let all_ops = top.walk();
+    let called: Set<Name> = all_ops.iter().copied().filter_map(callee).collect();
+    // Bufferization leaves such ops at the edges of functions, and refuses to run on them again.
+    let is_bufferized = all_ops
+        .iter()
+        .any(|op| op.name() == "bufferization.to_tensor" && op.optional_attr("restrict").is_none());
     let has_body = |op: &Op<'_>| op.name() == "func.func" && op.entry(0).is_some();
     let only = only.map(Name::new).filter(|name| program.symbols.get(name).is_some_and(has_body));
     let (mut imported, mut errors) = (builtin::Module::empty(Loc::UNKNOWN), Vec::new());
@@ -100,7 +105,7 @@ pub(super) fn import(
             if has_memrefs { Err(Stop::NeedsLoops) } else { import_function(&program, op, Mode::Stages) };
         if matches!(attempt, Err(Stop::NeedsLoops)) {
             let mode = Mode::Loops { may_alias: has_memrefs };
-            attempt = if program.reaches(op, Val::is_tensor) {
+            attempt = if !is_bufferized && program.reaches(op, Val::is_tensor) {
                 let program =
                     Program::new(LazyCell::force(&bufferized).as_ref().map_err(Vec::clone)?, places);
                 import_function(&program, program.symbols[&name], mode)

@@ -14,8 +14,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use terrace_ir::{Diagnostic, Loc};
 
-/// MLIR recurses over its input, and so do the importer and the exporter.
-const STACK_BYTES: usize = 1 << 30;
+/// MLIR recurses over its input.
+const STACK_BYTES: usize = 1 << 28;
 /// Bytecode asks for its resources to be aligned in memory as they are in the file.
 const PAGE_BYTES: usize = 4096;
 
