@@ -37,7 +37,7 @@ enum Benchmark {
     },
     /// The time to compile each example, and to apply a schedule of 100 steps
     Compile,
-    /// The time to import 5,000 lines of TVMScript, and an imported kernel beside its te form
+    /// The time to import 5,000 lines of TVMScript and of linalg, and an imported kernel beside its te form
     Import,
     /// The cost of calling a tiny kernel in an exported library from C
     Call,
