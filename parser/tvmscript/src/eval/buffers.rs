@@ -1,15 +1,14 @@
-//! The ways to declare a buffer: as a parameter, as fresh storage, or as a window on other storage.
+//! The ways to declare a buffer: as a parameter, or as fresh storage.
 
 use super::Arguments;
-use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, dense_strides, shifted};
+use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, dense_strides};
 use crate::dtype::{DType, Number};
 use crate::limits::MAX_SHAPE_FACTORS;
 use crate::object::{Item, Object};
 use crate::read::Reader;
 use crate::term::{Kind, Term};
-use itertools::Itertools;
 use std::rc::Rc;
-use terrace_dialects::tir::{self, Alloc, BufferType, Scope, View};
+use terrace_dialects::tir::{self, Alloc, BufferType, Scope};
 use terrace_ir::{
     Attr, AttrKind, Datum, Dense, Expr, Int, Loc, Result, Type, TypeKind, Validate, Value, bail, ensure,
     error,
@@ -17,7 +16,7 @@ use terrace_ir::{
 
 impl Reader<'_> {
     /// What the arguments say about a buffer, and its `data`.
-    fn describe(&mut self, mut arguments: Arguments) -> Result<(Description, Option<Item>)> {
+    pub(super) fn describe(&mut self, mut arguments: Arguments) -> Result<(Description, Option<Item>)> {
         // These only name it, or promise an alignment that we do not need.
         ["name", "buffer_name", "data_alignment"].into_iter().for_each(|name| _ = arguments.keyword(name));
         self.annotations(arguments.keyword("annotations"))?;
@@ -117,7 +116,7 @@ impl Reader<'_> {
         }
     }
 
-    fn sizes(&mut self, terms: &[Term]) -> Result<Vec<Expr>> {
+    pub(super) fn sizes(&mut self, terms: &[Term]) -> Result<Vec<Expr>> {
         let sizes = terms.iter().map(|size| self.out.size(size)).collect::<Result<Vec<_>>>()?;
         let parts = |size: &Expr| size.terms().len() + usize::from(size.constant_term() != 0);
         let volume = sizes.iter().fold(sizes.len(), |volume, size| volume.saturating_mul(parts(size).max(1)));
@@ -169,127 +168,6 @@ impl Reader<'_> {
         Ok(Buffer::whole(parameter, description.dtype, shape))
     }
 
-    /// Whether a buffer has these strides and this offset, once its free variables have taken theirs.
-    fn is_dense(&mut self, description: &Description, strides: &[Expr], offset: &Expr) -> Result<bool> {
-        let mut agree = true;
-        for (term, actual) in
-            description.strides.iter().zip(strides).chain(description.offset.iter().zip([offset]))
-        {
-            agree &= self.agrees(term, actual)?;
-        }
-        Ok(agree)
-    }
-
-    /// Whether a term is `actual`. A variable that has no value yet takes that one.
-    fn agrees(&mut self, term: &Term, actual: &Expr) -> Result<bool> {
-        if let Kind::Variable(name) = term.kind
-            && !self.extents.contains(&name)
-            && !self.out.variables.contains_key(&name)
-        {
-            self.out.variables.insert(name, Term::index(actual, term.loc));
-        }
-        Ok(self.out.index(term)? == *actual || self.out.size(term).is_ok_and(|size| size == *actual))
-    }
-
-    /// A buffer on storage that exists.
-    fn alias(&mut self, pointer: &Pointer, description: &Description, loc: Loc) -> Result<Rc<Buffer>> {
-        let (whole, dtype) = (BufferType::of_value(&self.out.ir, pointer.storage), description.dtype);
-        let stored = DType::of_type(whole.element).expect("made from one");
-        ensure!(
-            stored.scalar() == dtype.scalar(),
-            loc,
-            "cannot import a buffer of {dtype} on the storage of {stored}"
-        );
-        let shape = self.sizes(&description.shape)?;
-        let given =
-            description.strides.iter().map(|stride| self.out.index(stride)).collect::<Result<Vec<_>>>()?;
-        let strides = if given.is_empty() { dense_strides(&shape) } else { given };
-        let own = description.offset.as_ref().map_or(Ok(0.into()), |offset| self.out.index(offset))?;
-        let offset = self.out.index(&pointer.offset)?.floor_div(dtype.lanes) + own;
-        let wanted = BufferType { element: whole.element, ..buffer_type(&shape, dtype, whole.scope) };
-        let is_dense = strides == dense_strides(&shape);
-        let (ty, start, layout) = match () {
-            _ if is_dense && offset.is(0) && wanted == whole => (wanted, 0.into(), Layout::Whole),
-            _ if is_dense && whole.shape.len() != 1 => (wanted, &offset * dtype.lanes, Layout::Whole),
-            _ => (
-                BufferType { shape: vec![whole.shape.iter().product()], ..whole.clone() },
-                0.into(),
-                Layout::Flat,
-            ),
-        };
-        let value = match ty == whole && start.is(0) {
-            true => pointer.storage,
-            false => View::emit(&mut self.out.statement(loc), pointer.storage, start, checked(ty, loc)?),
-        };
-        Ok(Rc::new(Buffer { value, dtype, shape, strides, offset, layout }))
-    }
-
-    pub(super) fn match_buffer(&mut self, mut arguments: Arguments) -> Result<Object> {
-        let loc = arguments.loc;
-        ensure!(!arguments.positional.is_empty(), loc, "expected a handle or a region for `T.match_buffer`");
-        let source = arguments.positional.remove(0);
-        let (outer, spans) = match &source.object {
-            Object::Handle(parameter) => {
-                ensure!(!BufferType::is(self.out.ir.ty(*parameter)), loc, "this handle is matched twice");
-                let description = self.describe(arguments)?.0;
-                return self.parameter_buffer(*parameter, &description, loc).map(Object::Buffer);
-            }
-            Object::Region(outer, spans) => (outer.clone(), spans.to_vec()),
-            _ => {
-                match &source.term().map_err(|_| source.expected("a handle or a region of a buffer"))?.kind {
-                    Kind::Load(outer, at) => {
-                        (outer.clone(), at.iter().map(|index| (index.clone(), None)).collect())
-                    }
-                    _ => return Err(source.expected("a handle or a region of a buffer")),
-                }
-            }
-        };
-        let sizes = spans.iter().map(|(_, size)| size.clone().unwrap_or(Term::index(1, loc))).collect_vec();
-        if arguments.positional.is_empty() && arguments.keywords.iter().all(|(name, _)| *name != "shape") {
-            arguments.positional.push(Object::list(sizes.iter().cloned().map(Object::Term)).at(loc));
-            arguments.keyword("dtype");
-            arguments.positional.push(Object::Text(outer.dtype.to_string().into()).at(loc));
-        }
-        let description = self.describe(arguments)?.0;
-        let origin = spans.iter().map(|(start, _)| self.out.index(start)).collect::<Result<Vec<_>>>()?;
-        let sizes = sizes.iter().map(|size| self.out.index(size)).collect::<Result<Vec<_>>>()?;
-        self.window(outer, origin, &sizes, &description, loc).map(Object::Buffer)
-    }
-
-    fn window(
-        &mut self,
-        outer: Rc<Buffer>,
-        origin: Vec<Expr>,
-        sizes: &[Expr],
-        description: &Description,
-        loc: Loc,
-    ) -> Result<Rc<Buffer>> {
-        let (value, dtype, found) = (outer.value, outer.dtype, description.dtype);
-        ensure!(dtype == found, loc, "expected the region's type, {dtype}, found {found}");
-        let dropped = sizes.len().saturating_sub(description.shape.len());
-        let mut fits =
-            sizes.len() >= description.shape.len() && sizes[..dropped].iter().all(|size| size.is(1));
-        for (term, size) in description.shape.iter().zip(&sizes[dropped..]) {
-            fits &= self.agrees(term, size)?;
-        }
-        ensure!(fits, loc, "expected the shape of the region, [{}]", self.out.ir.show(&sizes.to_vec()));
-        let (shape, strides, offset) =
-            (sizes[dropped..].to_vec(), outer.strides[dropped..].to_vec(), outer.position(&origin));
-        let has_strides = self.is_dense(description, &strides, &offset)?;
-        ensure!(
-            has_strides,
-            loc,
-            "expected the strides of the region, [{}], and its offset",
-            self.out.ir.show(&strides)
-        );
-        // A window on a window is one on the buffer behind both.
-        let layout = match &outer.layout {
-            Layout::Window(behind, start) => Layout::Window(behind.clone(), shifted(start, &origin)),
-            _ => Layout::Window(outer, origin),
-        };
-        Ok(Rc::new(Buffer { value, dtype, shape, strides, offset, layout }))
-    }
-
     /// `T.allocate` and `T.allocate_const`, which give storage of one axis.
     pub(super) fn allocate(&mut self, mut arguments: Arguments) -> Result<Object> {
         let loc = arguments.loc;
@@ -315,7 +193,7 @@ impl Reader<'_> {
     }
 }
 
-fn checked(ty: BufferType, loc: Loc) -> Result<Type> {
+pub(super) fn checked(ty: BufferType, loc: Loc) -> Result<Type> {
     ty.validate().map_err(|reason| error!(loc, "{reason}"))?;
     Ok(ty.into())
 }

@@ -8,6 +8,7 @@ mod intrinsics;
 mod operators;
 mod parts;
 mod vectors;
+mod windows;
 
 pub use arguments::Arguments;
 pub use vectors::ramp;
