@@ -74,3 +74,13 @@ sched.sequence @not_a_box for @triangle {
   sched.reorder %j, %i
   // ERROR: the bounds of %j depend on %i
 }
+
+// The init would run again in the iterations of %outer that the guard of the split skips.
+sched.sequence @between_repeats for @row_sums {
+  %sums = sched.block "s"
+  %i, %k = sched.loops %sums
+  %once = sched.unit_loop %k
+  %whole, %outer, %inner = sched.split %once by [2, 3]
+  sched.reorder %k, %inner
+  // ERROR: runs between %{{whole|outer}} and %inner, which share a condition
+}

@@ -89,8 +89,24 @@ impl Block {
                 ir.show(&value)
             );
         }
-        let guard =
-            self.guard(ir).into_iter().filter(|cond| cond.expr.vars().into_iter().all(is_ready)).collect();
+        let (guard, left_out): (Vec<_>, Vec<_>) =
+            self.guard(ir).into_iter().partition(|cond| cond.expr.vars().into_iter().all(is_ready));
+        // A condition that is left out must not be what keeps an outer loop from repeating the init.
+        let repeats = |value: &Value| {
+            For::of_variable(ir, *value)
+                .is_some_and(|each| !feeds(AxisKind::Spatial, each) && !feeds(AxisKind::Reduce, each))
+        };
+        for cond in left_out {
+            let (outer, inner): (Vec<_>, Vec<_>) =
+                cond.expr.vars().into_iter().filter(repeats).partition(|&value| is_ready(value));
+            if let Some((outer, inner)) = outer.first().zip(inner.first()) {
+                let [outer, inner] = [outer, inner].map(|value| ir.show(value));
+                bail!(
+                    loc,
+                    "the init of \"{name}\" runs between {outer} and {inner}, which share a condition"
+                );
+            }
+        }
         Ok(InitPlan { block: self, before, loops, guard })
     }
 }

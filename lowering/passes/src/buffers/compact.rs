@@ -4,7 +4,7 @@ use terrace_analysis::{Access, Facts, accesses, conflicts, footprint};
 use terrace_dialects::hls::is_directive;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, Block, BufferType, For, LoopKind, Scope};
-use terrace_ir::{Body, Cond, Expr, Place, Result, Value};
+use terrace_ir::{Body, Cond, Diagnostic, Expr, Place, Result, Severity, Value};
 use terrace_rewrite::{PassContext, pass};
 
 pass! {
@@ -15,7 +15,7 @@ pass! {
     pub static COMPACT_BUFFERS = Function("compact-buffers", compact_buffers);
 }
 
-fn compact_buffers(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
+fn compact_buffers(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     for alloc in ir.all::<Alloc>(ir.root()) {
         let buffer = alloc.buffer(ir);
         let (directives, users): (Vec<_>, Vec<_>) =
@@ -26,11 +26,10 @@ fn compact_buffers(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
         let Some(uses) = uses.into_iter().map(|access| access.filter(is_plain)).collect::<Option<Vec<_>>>()
         else {
             if alloc.stride(ir).is_some() {
-                terrace_ir::bail!(
-                    ir.loc(alloc),
-                    "cannot pad {}: not all its uses are loads and stores",
-                    ir.show(&buffer)
-                );
+                let message =
+                    format!("cannot pad {}: not all its uses are loads and stores", ir.show(&buffer));
+                context.emit(Diagnostic::new(Severity::Warning, ir.loc(alloc), message));
+                alloc.set_stride(ir, None);
             }
             continue;
         };
