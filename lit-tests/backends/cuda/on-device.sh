@@ -4,7 +4,7 @@
 set -euo pipefail
 root=$(dirname "$0")/../../..
 for cases in "$root"/lit-tests/lowering/rules/gpu/*.mlir; do
-    "$root/lit-tests/lowering/rules/gpu/Inputs/each-entry.sh" "$cases" "$@"
+    "$root/lit-tests/lowering/rules/Inputs/each-entry.sh" "$cases" "$@"
 done
 while read -r example flags; do
     # shellcheck disable=SC2086
@@ -20,7 +20,7 @@ conv2d --schedule spatial_pack
 extern_blas
 cordic --dim n=1001
 nearest_neighbour --dim q=37,n=101
-sobel
+sobel --dim h=9
 systolic_matmul --dim m=3,k=20,n=2
 wide_bus --dim h=6,w=9
 END

@@ -77,9 +77,11 @@ func.func @by_stores(%y: !tir.buffer<[5, 4], f32> {tir.result}) {
   return
 }
 
-// Scatters that overlap keep their order, and a gather does not pass a store to its buffer.
+// Scatters that overlap keep their order, though two that interleave are one store. A gather does not pass a store to its buffer.
 // CHECK-LABEL:    func.func @overlapping(
-// CHECK-COUNT-4:    tir.scatter
+// CHECK:            tir.scatter
+// CHECK:            tir.vstore {{.*}} %y
+// CHECK:            tir.scatter
 // CHECK-COUNT-4:    tir.gather
 // RESULT-NEXT: i32[4, 4] = [ [1, 1, 1, 1], [5, 5, 5, 5], [9, 9, 9, 9], [13, 13, 13, 13] ]
 // RESULT-NEXT: i32[10] = [1, 5, 9, 13, 10, 14, 11, 15, 12, 16]

@@ -54,3 +54,30 @@ sched.sequence @raw for @blur {
   // CHECK: tir.block "p"
   // CHECK: arith.muli
 }
+
+func.func @bytes(%x: !te.tensor<[n], ui8>) -> !te.tensor<[n], i32> {
+  // ARGS: --input [0,255,128]
+  // RESULT: [-200, 55, -72]
+  %y = te.compute "y" [%i : n] : i32 {
+    %byte = te.read %x[%i]
+    %wide = arith.extui %byte : i8 to i32
+    %middle = arith.constant 200 : i32
+    %centred = arith.subi %wide, %middle : i32
+    te.yield %centred
+  }
+  return %y : !te.tensor<[n], i32>
+}
+
+sched.sequence @narrow for @bytes {
+  %y = sched.block "y"
+  %copy = sched.pack %y, "x" narrow
+  // CHECK: %x_packed = tir.alloc : !tir.buffer<[n], i16>
+  // CHECK: tir.block "y"
+  // CHECK: arith.extsi
+}
+
+sched.sequence @too_wide for @blur {
+  %p = sched.block "p"
+  %copy = sched.pack %p, "x" narrow
+  // ERROR: is an integer of half its width
+}

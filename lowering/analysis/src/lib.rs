@@ -14,6 +14,7 @@ mod reduction;
 mod simplify;
 mod solver;
 mod threads;
+mod widths;
 
 pub use access::{Access, accesses, origin, resolve};
 pub use check::{check, check_accesses_at, check_block_claim, check_function, check_loop_claim};
@@ -29,3 +30,4 @@ pub use solver::Interval;
 pub use threads::{
     block_axis, claim_conflict, combined_updates, thread_axis, threads_reduced_over, unproved_conflicts,
 };
+pub use widths::fits_signed;

@@ -7,8 +7,6 @@ use terrace_dialects::tir;
 use terrace_ir::{Body, Op, Result};
 use terrace_schedule::{BlockHandle, Schedule};
 
-/// The cost, in plain ops, up to which repeating a computation is cheaper than storing its result.
-const MAX_REPEATED_COST: i64 = 96;
 const LOAD_COST: i64 = 4;
 const FUNCTION_COST: i64 = 16;
 /// A block this cheap costs hardly more than the load of its result would.
@@ -56,17 +54,18 @@ pub(crate) fn absorb_epilogue(s: &mut Schedule<'_>, write_back: BlockHandle) {
     }
 }
 
-/// Inlines each unscheduled elementwise block whose readers would repeat little of its work.
-pub(crate) fn inline_maps(s: &mut Schedule<'_>) {
+/// Inlines each unscheduled elementwise block whose readers would repeat at most so many ops of its work.
+pub(crate) fn inline_maps(s: &mut Schedule<'_>, max_repeated_cost: i64) {
     for block in all_blocks(s) {
-        if Pattern::of(s.ir(), block).is_some_and(|pattern| is_worth_inlining(s.ir(), &pattern) == Some(true))
+        if Pattern::of(s.ir(), block)
+            .is_some_and(|pattern| is_worth_inlining(s.ir(), &pattern, max_repeated_cost) == Some(true))
         {
             _ = s.attempt(|s| handle_of(s, block).and_then(|map| s.compute_inline(map)));
         }
     }
 }
 
-fn is_worth_inlining(ir: &Body, map: &Pattern) -> Option<bool> {
+fn is_worth_inlining(ir: &Body, map: &Pattern, max_repeated_cost: i64) -> Option<bool> {
     let [output] = &map.writes[..] else { return None };
     let loads = ir.users(output.buffer).into_iter().filter_map(|user| ir.cast::<tir::Load>(user));
     // Inlining expands only one of several equal loads.
@@ -82,11 +81,12 @@ fn is_worth_inlining(ir: &Body, map: &Pattern) -> Option<bool> {
         };
         times = times.saturating_add(repeats);
     }
-    let is_cheap = own <= TRIVIAL_COST || (times - 1).saturating_mul(own) <= MAX_REPEATED_COST;
+    let is_cheap = own <= TRIVIAL_COST || (times - 1).saturating_mul(own) <= max_repeated_cost;
     Some(map.is_map() && times > 0 && own <= MAX_COST && is_cheap)
 }
 
-fn cost(ir: &Body, block: tir::Block) -> i64 {
+/// About how many plain ops one instance takes.
+pub(crate) fn cost(ir: &Body, block: tir::Block) -> i64 {
     let of = |op: Op| match () {
         _ if ir.is::<tir::Load>(op) => LOAD_COST,
         _ if ir.interface::<dyn Approximate>(op).is_some() => FUNCTION_COST,

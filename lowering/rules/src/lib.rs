@@ -7,6 +7,7 @@ mod fusion;
 mod gpu;
 mod hardware;
 mod pattern;
+mod product;
 mod steps;
 
 pub use choice::{APPLY_SCHEDULE, Choice, PRINT_AUTO_SCHEDULE, requantized, schedule_pipeline, schedules};

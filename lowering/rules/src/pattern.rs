@@ -130,6 +130,18 @@ impl Pattern {
         self.axes.iter().all(|axis| axis.kind == AxisKind::Spatial)
     }
 
+    /// For a block that reads along one long axis and writes along another: the two, and those reads.
+    pub(crate) fn crossing(&self, min_side: i64) -> Option<([usize; 2], Vec<&Subscripts>)> {
+        let is_long = |axis: &usize| self.size(*axis).is_none_or(|size| size >= min_side);
+        let written = self.writes.first()?.contiguous.iter().copied().find(is_long)?;
+        let crossing = |read: &Subscripts| {
+            let crosses = read.axes.contains(&written) && !read.contiguous.contains(&written);
+            read.contiguous.iter().copied().find(|axis| crosses && is_long(axis))
+        };
+        let read = self.reads.iter().find_map(crossing)?;
+        Some(([read, written], self.reads.iter().filter(|other| crossing(other) == Some(read)).collect()))
+    }
+
     /// The size in bits of the widest element that it touches.
     pub(crate) fn widest(&self) -> usize {
         self.reads.iter().chain(&self.writes).map(|access| access.bits).max().unwrap_or(0)

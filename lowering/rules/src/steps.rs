@@ -4,7 +4,7 @@ use crate::pattern::{Pattern, Subscripts};
 use terrace_analysis::accesses;
 use terrace_dialects::tir::{self, AxisKind};
 use terrace_ir::{Body, Diagnostic, Result, Severity, error};
-use terrace_schedule::{BlockHandle, LoopHandle, Schedule};
+use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule};
 
 /// Schedules a block, or says that it is not the rule's kind by returning `None`.
 pub(crate) type Rule<Device> = fn(&mut Schedule<'_>, &Pattern, &Device) -> Option<Result<()>>;
@@ -92,6 +92,11 @@ pub(crate) fn start_afresh(s: &mut Schedule<'_>, pattern: &Pattern) -> Result<Pa
     let partial = s.rfactor(once)?;
     s.reorder(&[spatial, &[once], outer_depth, &[last]].concat())?;
     pattern_of(s, partial)
+}
+
+pub(crate) fn written_by(s: &Schedule<'_>, handle: BlockHandle) -> BufferName {
+    let (ir, block) = (s.ir(), s.block_of(handle).expect("no step consumed it"));
+    BufferName::of(ir, block, ir.all::<tir::Store>(block.op())[0].buffer(ir))
 }
 
 pub(crate) fn innermost<const N: usize>(s: &mut Schedule<'_>, block: BlockHandle) -> Result<[LoopHandle; N]> {

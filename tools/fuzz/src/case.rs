@@ -108,7 +108,9 @@ impl Case<'_> {
 
     pub fn run(&mut self) -> Outcome<()> {
         self.stage("reading the program");
-        let (program, module, seed, flags) = self.program()?;
+        let is_automatic = self.dice.percent(if self.target.gpu().is_some() { 35 } else { 15 });
+        let is_large = is_automatic && self.dice.percent(35);
+        let (program, module, seed, flags) = self.program(is_large)?;
 
         self.stage("interpreting the program");
         let oracle = Signature::of(&module, ENTRY.into()).and_then(|signature| {
@@ -123,16 +125,20 @@ impl Case<'_> {
 
         self.stage("scheduling");
         let mut scheduled = self.passes(&pipeline::to_blocks(), &module)?;
-        let (sequence, played) = self.schedule(&mut scheduled, &program, &flags)?;
+        let (sequence, played) = self.schedule(&mut scheduled, &program, &flags, is_automatic)?;
 
         self.stage("replaying the schedule from its text");
         let both = parse(&format!("{}\n{sequence}", program.text))?;
         let mut replayed = self.passes(&schedule_pipeline(Choice::Default), &both)?;
-        if played && structure(&mut replayed) != structure(&mut scheduled) {
-            return Err(vec![error!(
-                Loc::UNKNOWN,
-                "the text of the schedule gives other IR than its steps did"
-            )]);
+        if played {
+            let [read, taken] = [&mut replayed, &mut scheduled].map(structure);
+            if let Some((read, taken)) = read.lines().zip(taken.lines()).find(|(read, taken)| read != taken) {
+                let [read, taken] = [read, taken].map(str::trim);
+                return Err(vec![error!(
+                    Loc::UNKNOWN,
+                    "its text gives `{read}` where its steps gave `{taken}`"
+                )]);
+            }
         }
 
         self.stage("interpreting the scheduled program");
@@ -168,11 +174,11 @@ impl Case<'_> {
     }
 
     /// A program that is accepted, with the seed of its inputs and the flags that give them.
-    fn program(&mut self) -> Outcome<(Program, Body, u64, String)> {
+    fn program(&mut self, is_large: bool) -> Outcome<(Program, Body, u64, String)> {
         let (seed, start) = (self.dice.below(1000) as u64, self.dice.clone());
         let mut attempt = |may_speculate: bool| {
             self.dice = start.clone();
-            let program = generate(&mut self.dice, may_speculate);
+            let program = generate(&mut self.dice, may_speculate, is_large);
             let extents =
                 program.extents.iter().map(|(name, value)| format!(" --dim {name}={value}")).join("");
             let flags = format!("--seed {seed} --random exact{extents}");
@@ -187,13 +193,19 @@ impl Case<'_> {
     }
 
     /// The text of a schedule, and whether it has been applied to the module.
-    fn schedule(&mut self, module: &mut Body, program: &Program, flags: &str) -> Outcome<(String, bool)> {
+    fn schedule(
+        &mut self,
+        module: &mut Body,
+        program: &Program,
+        flags: &str,
+        is_automatic: bool,
+    ) -> Outcome<(String, bool)> {
         let mut announce = |sequence: &Body| {
             let text = text_of(sequence);
             (self.watcher)(Progress::Text(&format!("{}\n{text}", program.text), flags));
             text
         };
-        if self.dice.percent(if self.target.gpu().is_some() { 35 } else { 15 }) {
+        if is_automatic {
             self.tally.add(tally::AUTOMATIC, 1);
             let automatic =
                 schedules(module, Some(self.target), Choice::Auto).map_err(|fault| vec![fault])?;

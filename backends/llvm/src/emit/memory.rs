@@ -9,6 +9,9 @@ use terrace_dialects::Shaped;
 use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore, View};
 use terrace_ir::{Expr, Value};
 
+/// The greatest distance between lanes at which loading all between them is quicker than a gather.
+const MAX_RUN_STEP: i64 = 4;
+
 /// The element that an op's indices name.
 #[derive(Clone, Copy)]
 struct Address<'ctx> {
@@ -148,10 +151,41 @@ impl<'ctx> Emitter<'_, 'ctx> {
 
     pub(super) fn gather(&self, gather: Gather) -> Llvm<'ctx> {
         let (ir, result) = (self.ir, gather.result(self.ir));
+        if let Some(picked) = self.gather_from_run(gather) {
+            return picked;
+        }
         let address =
             self.spread(self.address(gather.buffer(ir), &gather.indices(ir)), self.value(gather.offsets(ir)));
         let mask = self.mask(gather.mask(ir), self.lanes(result));
         self.read_masked(address, mask, self.fallback(gather.otherwise(ir), result))
+    }
+
+    /// Elements a few apart come from two loads and a shuffle. The loads reach from the first element
+    /// to the last, and so stay in the buffer.
+    fn gather_from_run(&self, gather: Gather) -> Option<Llvm<'ctx>> {
+        let (ir, buffer, result) = (self.ir, gather.buffer(self.ir), gather.result(self.ir));
+        let offsets: Vec<i64> =
+            ir.constant(gather.offsets(ir))?.lanes().iter().map(|at| at.index()).collect();
+        let (first, step) = (offsets[0], offsets.get(1)?.checked_sub(offsets[0])?);
+        let is_even = offsets.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(step));
+        (is_even && (2..=MAX_RUN_STEP).contains(&step) && self.layout(buffer).is_standard()).then_some(())?;
+
+        let (lanes, step) = (offsets.len() as u32, step as u32);
+        let (length, half) = ((lanes - 1) * step + 1, (lanes * step).div_ceil(2));
+        let (position, mask) = (self.position(buffer, &gather.indices(ir)) + first, gather.mask(ir));
+        let [low, high] = [0, length - half].map(|start| {
+            let address = self.address_at(buffer, &(&position + i64::from(start)));
+            let Some(mask) = mask.map(|mask| self.value(mask)) else { return self.read(address, Some(half)) };
+            let wanted = (start..start + half).map(|at| if at % step == 0 { at / step } else { lanes });
+            let mask = self.b.shuffle(mask, mask.get_type().const_zero(), wanted.map(|at| at as i32));
+            self.read_masked(address, mask, with_lanes(address.layout.value, Some(half)).const_zero())
+        });
+        let places =
+            (0..lanes).map(|lane| lane * step).map(|at| if at < half { at } else { at + 2 * half - length });
+        let picked = self.b.shuffle(low, high, places.map(|at| at as i32));
+        Some(mask.map_or(picked, |mask| {
+            self.b.select(self.value(mask), picked, self.fallback(gather.otherwise(ir), result))
+        }))
     }
 
     pub(super) fn scatter(&self, scatter: Scatter) {

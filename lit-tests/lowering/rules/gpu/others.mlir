@@ -2,7 +2,7 @@
 
 // RUN: terrace-opt %s --target cuda:sm_90 --apply-schedule=auto 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='cannot schedule' --implicit-check-not='on the host'
-// RUN: %S/Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
+// RUN: %S/../Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
 
 // RUNS: transpose --dim b=2,m=37,n=45
 // CHECK-LABEL: @transpose(

@@ -2,7 +2,7 @@
 
 // RUN: terrace-opt %s --target cuda:sm_90 --apply-schedule=auto 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='cannot schedule' --implicit-check-not='on the host'
-// RUN: %S/Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
+// RUN: %S/../Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
 
 // RUNS: matrix_vector --dim m=5,k=1031
 // RUNS: matrix_vector --dim m=37,k=3

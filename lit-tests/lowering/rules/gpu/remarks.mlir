@@ -1,7 +1,7 @@
 // What the GPU rules cannot make fast is said, and still runs.
 
 // RUN: terrace-opt %s --target opencl --apply-schedule=auto --verify-diagnostics -o /dev/null
-// RUN: %S/Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
+// RUN: %S/../Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
 
 // RUNS: differences --dim m=3,n=5
 func.func @differences(%x: !te.tensor<[m, n], i32>) -> !te.tensor<[m], i32> {

@@ -4,7 +4,9 @@ use super::nests::keep_claims;
 use super::storage::{flat_view, pins_reads, pins_writes, position};
 use super::transpose::{columns_to_rows, rows_to_columns};
 use terrace_analysis::Facts;
-use terrace_dialects::tir::{BufferType, Gather, Load, Pack, Ramp, Scatter, VLoad, VStore, known_index};
+use terrace_dialects::tir::{
+    BufferType, Gather, Load, Pack, Ramp, Scatter, Shuffle, VLoad, VStore, known_index,
+};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Op, Type, Value};
 use terrace_rewrite::pass;
 
@@ -121,9 +123,14 @@ fn grow_tile(ir: &Body, first: Column) -> Vec<Column> {
         }
     }
     let width = 1 << tile.len().ilog2();
-    let pays = width >= MIN_SIDE && height >= MIN_SIDE;
+    let pays = height >= MIN_SIDE && (width >= MIN_SIDE || (is_store && is_interleaving(&tile[..width])));
     tile.truncate(if pays && (!is_store || rows_are_apart(ir, &tile[0], width)) { width } else { 1 });
     tile
+}
+
+/// Whether two columns fill one run of memory.
+fn is_interleaving(tile: &[Column]) -> bool {
+    tile.len() == 2 && tile[0].offsets.windows(2).all(|pair| (&pair[1] - &pair[0]).is(2))
 }
 
 /// Whether no two rows of a tile overlap, so that the order in which they are written is free.
@@ -158,7 +165,14 @@ fn store_rows(ir: &mut Body, tile: &[Column]) {
     let columns: Vec<_> = tile.iter().filter_map(|column| column.stored).collect();
     let flat = flat_view(ir, tile[0].buffer);
     let builder = &mut Builder::before(ir, tile[tile.len() - 1].op);
-    for (row, at) in columns_to_rows(builder, &columns).into_iter().zip(tile[0].positions()) {
+    let rows = if is_interleaving(tile) {
+        let height = tile[0].offsets.len() as i64;
+        let lanes = (0..height).flat_map(|row| [row, height + row]).collect();
+        vec![Shuffle::emit(builder, columns[0], columns[1], lanes)]
+    } else {
+        columns_to_rows(builder, &columns)
+    };
+    for (row, at) in rows.into_iter().zip(tile[0].positions()) {
         VStore::build(builder, row, flat, &[at], None);
     }
     tile.iter().for_each(|column| ir.erase(column.op));

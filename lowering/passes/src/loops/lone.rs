@@ -8,7 +8,7 @@ use terrace_rewrite::pass;
 const MAX_OPS: usize = 64;
 
 pass! {
-    /// Gives each short innermost parallel loop of unknown extent a serial copy, for when it has at
+    /// Gives each short parallel loop of unknown extent a serial copy, for when it has at
     /// most one iteration. OpenMP's pragma would set up a team even then.
     pub static VERSION_LONE_ITERATIONS = Function("version-lone-iterations", |ir, _| {
         ir.all::<For>(ir.root()).into_iter().for_each(|each| version(ir, each));
@@ -19,8 +19,7 @@ pass! {
 fn version(ir: &mut Body, each: For) {
     let is_candidate = each.kind(ir) == LoopKind::Parallel
         && each.extent(ir).as_constant().is_none()
-        && ir.pre_order(each.op()).nth(MAX_OPS).is_none()
-        && !ir.pre_order(each.op()).skip(1).any(|op| ir.is::<For>(op));
+        && ir.pre_order(each.op()).nth(MAX_OPS).is_none();
     if !is_candidate {
         return;
     }

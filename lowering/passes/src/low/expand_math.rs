@@ -5,22 +5,29 @@ use super::calculate::{Calculate, Operand, expand_each};
 use std::f64::consts::{LN_2, LOG2_E};
 use terrace_dialects::arith::{FloatPredicate::*, *};
 use terrace_dialects::math::{AbsF, CopySign, Fma, PowF, Sqrt};
-use terrace_ir::{Body, Builder, Result, Type, Value};
+use terrace_ir::{Body, Builder, Op, Result, Type, Value};
 use terrace_rewrite::{PassContext, pass};
+use terrace_target::Arch;
 
 pass! {
     /// Expands f32 `exp`, `log`, `tanh` and `erf` into polynomials that are within 2 ulp, with
     /// multiply-adds if the target has them. Also expands `rsqrt` and the tests for NaN and
-    /// infinity. Emitters call the C library for the other functions.
+    /// infinity, and for x86 the minimum and maximum of vectors. Emitters call the C library for the other functions.
     pub static EXPAND_MATH = Any("expand-math", expand_math)
 }
 
 const FRACTION_BITS: i64 = 23;
 const BIAS: i64 = 127;
+/// Adding this rounds to an integer, and leaves it in the low bits.
+const ROUNDER: f32 = (3 << (FRACTION_BITS - 1)) as f32;
 
 fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let math = Expander { has_fma: context.target().is_ok_and(|target| target.has_fma()) };
+    let is_x86 = context.target().is_ok_and(|it| it.gpu().is_none() && it.cpu().arch == Arch::X86_64);
     expand_each(ir, |b, op| {
+        if is_x86 && (b.is::<MaximumF>(op) || b.is::<MinimumF>(op)) {
+            return extremum(b, op);
+        }
         if let Some(power) = b.cast::<PowF>(op) {
             // `NaN^0` and `1^NaN` are 1, but the C library makes an exception of signalling NaNs.
             let [x, y] = [power.lhs(b), power.rhs(b)].map(|x| {
@@ -49,6 +56,27 @@ fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
         })
     });
     Ok(())
+}
+
+/// x86's own maximum gives its second operand for NaN and for two zeros. So the two orders differ only
+/// there, and their bits together make NaN, or -0, from which a maximum takes the sign away.
+fn extremum(b: &mut Builder<'_>, op: Op) -> Option<Value> {
+    let (&[x, y], is_maximum) = (b.operands(op), b.is::<MaximumF>(op)) else { return None };
+    let element = b.scalar_type(x);
+    (b.ty(x) != element && element.bit_width() >= Some(32)).then_some(())?;
+    let [one, other] = [(x, y), (y, x)].map(|(first, second)| {
+        let is_better = b.compare_floats(first, if is_maximum { Ogt } else { Olt }, second);
+        let chosen = b.unless(second, is_better, first);
+        b.bits(chosen)
+    });
+    let either = b.binary::<OrI>(one, other);
+    let either = b.make::<Bitcast>(&[either], element);
+    if !is_maximum {
+        return Some(either);
+    }
+    let difference = b.binary::<XOrI>(one, other);
+    let difference = b.make::<Bitcast>(&[difference], element);
+    Some(b.binary::<SubF>(either, difference))
 }
 
 /// A binary op whose left operand is a number.
@@ -84,23 +112,34 @@ impl Expander {
         rest.iter().rev().fold(highest, |sum, &coefficient| self.multiply_add(b, sum, x, coefficient))
     }
 
-    /// `2^n * e^r`, where `x = n ln 2 + r` and `|r| <= ln 2 / 2`.
-    fn exp(self, b: &mut Builder<'_>, x: Value) -> Value {
+    /// `e^r`, and the bits of `ROUNDER + n`, where `x = n ln 2 + r` and `|r| <= ln 2 / 2`.
+    fn reduced_exp(self, b: &mut Builder<'_>, x: Value) -> (Value, Value) {
         const EXP: [f64; 7] = [1.0, 1.0, 0.49999994, 0.16666521, 0.041668266, 0.008368676, 0.0013820744];
-        // Adding this rounds to an integer, and leaves it in the low bits.
-        const ROUNDER: f32 = (3 << (FRACTION_BITS - 1)) as f32;
         // So short that its product with `n` is exact.
         const LN_2_HIGH: f64 = 355.0 / 512.0;
-        // Beyond these the result is infinity or zero already.
-        let x = clamp(b, x, Ogt, 89.0);
-        let x = clamp(b, x, Olt, -104.0);
         let rounded = self.multiply_add(b, x, LOG2_E, f64::from(ROUNDER));
         let n = b.binary::<SubF>(rounded, f64::from(ROUNDER));
         let r = self.multiply_add(b, n, -LN_2_HIGH, x);
         let r = self.multiply_add(b, n, LN_2_HIGH - LN_2, r);
-        let power = self.polynomial(b, r, &EXP);
+        (self.polynomial(b, r, &EXP), b.bits(rounded))
+    }
+
+    /// `e^x`, for an `x` that is NaN or lies between -87 and 88.
+    fn moderate_exp(self, b: &mut Builder<'_>, x: Value) -> Value {
+        let (power, bits) = self.reduced_exp(b, x);
+        let exponent = b.binary::<AddI>(bits, BIAS);
+        let scale = b.binary::<ShLI>(exponent, FRACTION_BITS);
+        let scale = b.make::<Bitcast>(&[scale], Type::f32());
+        b.binary::<MulF>(power, scale)
+    }
+
+    /// `2^n * e^r`.
+    fn exp(self, b: &mut Builder<'_>, x: Value) -> Value {
+        // Beyond these the result is infinity or zero already.
+        let x = clamp(b, x, Ogt, 89.0);
+        let x = clamp(b, x, Olt, -104.0);
+        let (power, bits) = self.reduced_exp(b, x);
         // 2^n may be out of range, so it is applied in two halves.
-        let bits = b.bits(rounded);
         let both = b.binary::<SubI>(bits, i64::from(ROUNDER.to_bits()) - 2 * BIAS);
         let first = b.binary::<ShRSI>(both, 1);
         let second = b.binary::<SubI>(both, first);
@@ -162,8 +201,10 @@ impl Expander {
     fn tanh(self, b: &mut Builder<'_>, x: Value) -> Value {
         const NEAR_ZERO: [f64; 6] = [0.0, -0.3333328, 0.13331409, -0.053736914, 0.02062981, -0.0056944243];
         self.odd(b, x, (0.625, &NEAR_ZERO), |b, a| {
+            // From here on it rounds to 1.
+            let a = clamp(b, a, Ogt, 10.0);
             let twice = b.binary::<AddF>(a, a);
-            let power = self.exp(b, twice);
+            let power = self.moderate_exp(b, twice);
             let divisor = b.binary::<AddF>(power, 1.0);
             let shortfall = number_then::<DivF>(b, 2.0, divisor);
             number_then::<SubF>(b, 1.0, shortfall)
@@ -180,7 +221,7 @@ impl Expander {
             let a = clamp(b, a, Ogt, 4.0);
             let beyond_one = b.binary::<SubF>(a, 1.0);
             let exponent = self.polynomial(b, beyond_one, &LOG_ERFC);
-            let shortfall = self.exp(b, exponent);
+            let shortfall = self.moderate_exp(b, exponent);
             number_then::<SubF>(b, 1.0, shortfall)
         })
     }

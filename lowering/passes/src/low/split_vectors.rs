@@ -9,7 +9,10 @@ use terrace_rewrite::{PassContext, pass};
 pass! {
     /// Replaces each elementwise op, vector access and reduction that exceeds a register of the
     /// target by several that do not. Any other user of a long vector gets it joined from its pieces.
-    pub static SPLIT_VECTORS = Function("split-vectors", split_vectors)
+    pub static SPLIT_VECTORS = Function("split-vectors", split_vectors) {
+        /// Leaves a power of two whole. LLVM splits those well, and rounds any other count up to one.
+        "uneven-only": bool = "false",
+    }
 }
 
 /// More pieces than this could not stay in registers anyway.
@@ -17,13 +20,14 @@ const MAX_PIECES: usize = 32;
 
 struct Splitter {
     register_bits: usize,
+    uneven_only: bool,
     /// The pieces that each long vector is joined from. All but the last have the same length.
     pieces: Map<Value, Vec<Value>>,
 }
 
 fn split_vectors(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
-    let mut splitter =
-        Splitter { register_bits: context.target()?.cpu().vector_bits(), pieces: Map::default() };
+    let (register_bits, uneven_only) = (context.target()?.cpu().vector_bits(), context.option("uneven-only"));
+    let mut splitter = Splitter { register_bits, uneven_only, pieces: Map::default() };
     for op in ir.walk(ir.root()) {
         if let Some((lanes, length)) = splitter.plan(ir, op) {
             splitter.split(&mut Builder::before(ir, op), op, lanes, length);
@@ -65,6 +69,7 @@ impl Splitter {
         let vectors: Vec<_> =
             values.filter(|&value| Some(value) != offsets && ir.ty(value).lanes().is_some()).collect();
         let lanes = lanes_of(ir, *vectors.first()?);
+        (!self.uneven_only || !lanes.is_power_of_two()).then_some(())?;
         // A mask has no size of its own: alone, it stays in the pieces that made it.
         let length = match vectors.iter().filter_map(|&vector| ir.ty(vector).scalar().bit_width()).max()? {
             1 => vectors.iter().filter_map(|mask| Some(lanes_of(ir, self.pieces.get(mask)?[0]))).min()?,

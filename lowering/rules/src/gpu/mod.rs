@@ -22,12 +22,14 @@ const BLOCK_THREADS: i64 = 256;
 const WARP: i64 = 32;
 /// The widest access that a thread can make.
 const ACCESS_BITS: usize = 128;
+/// Much is worth repeating, since whatever is stored goes through main memory.
+const MAX_REPEATED_COST: i64 = 96;
 
 /// Takes the automatic steps for a function, and returns remarks on those that were refused.
 pub(crate) fn schedule(s: &mut Schedule<'_>, gpu: &Gpu) -> Vec<Diagnostic> {
     // Products choose their neighbours first, since an epilogue costs them nothing.
     let mut remarks = apply(s, ("contraction", contraction::schedule), all_blocks(s), gpu);
-    inline_maps(s);
+    inline_maps(s, MAX_REPEATED_COST);
     // From the last block back, since a block takes the reductions that feed it into its kernel.
     remarks.extend(apply(s, ("variant", variants::schedule), all_blocks(s).into_iter().rev(), gpu));
     remarks.extend(apply(s, ("long reduction", spread::schedule), all_blocks(s), gpu));

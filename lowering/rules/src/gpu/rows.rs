@@ -2,11 +2,11 @@
 //! the reductions that feed one elementwise block, and then that block. So a softmax, a norm, or a
 //! matrix-vector product with its epilogue is one kernel. A row is whatever one result is reduced from.
 
-use super::contraction::Product;
 use super::reduction::{Reduction, leading_reduction};
-use super::tiles::written_by;
 use super::{WARP, bind_grid, block_threads, covering, vectorize};
 use crate::pattern::Pattern;
+use crate::product::Product;
+use crate::steps::written_by;
 use crate::steps::{handle_of, pattern_of, size_of};
 use terrace_analysis::updates;
 use terrace_dialects::tir::{AxisKind, LoopKind, Scope};

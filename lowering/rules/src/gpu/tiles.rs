@@ -9,11 +9,12 @@
 //!   each thread writes its squares back, through the epilogue
 //! ```
 
-use super::contraction::{Product, Roles};
 use super::{bind_grid, block_threads, covering, lanes, vectorize};
 use crate::pattern::{Pattern, Subscripts};
+use crate::product::{Product, Roles};
+use crate::steps::written_by;
 use crate::steps::{innermost, is_first_read, pattern_of, size_of};
-use terrace_dialects::tir::{self, LoopKind, Scope, StrideRule};
+use terrace_dialects::tir::{LoopKind, Scope, StrideRule};
 use terrace_ir::Result;
 use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule, Tail};
 use terrace_target::Gpu;
@@ -154,11 +155,6 @@ fn one_axis_each(
     s.set_scope(product.sum, result, Scope::Local)?;
     let first = roles.batch.len();
     Ok((Product { sum: product.sum, write_back }, [first, first + 1, first + 2]))
-}
-
-pub(super) fn written_by(s: &Schedule<'_>, handle: BlockHandle) -> BufferName {
-    let (ir, block) = (s.ir(), s.block_of(handle).expect("no step consumed it"));
-    BufferName::of(ir, block, ir.all::<tir::Store>(block.op())[0].buffer(ir))
 }
 
 /// Shares the copy of a slice among all threads, in the order in which the operand is stored. Returns

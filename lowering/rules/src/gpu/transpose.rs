@@ -1,9 +1,9 @@
 //! The rule for maps that read along one axis and write along another. A square goes through shared
 //! memory, so that neighbouring threads touch neighbouring words on both sides.
 
-use super::tiles::written_by;
 use super::{WARP, bind_grid, block_threads};
 use crate::pattern::{Pattern, Subscripts};
+use crate::steps::written_by;
 use crate::steps::{handle_of, innermost, is_first_read};
 use terrace_dialects::tir::{LoopKind, Scope, StrideRule};
 use terrace_ir::Result;
@@ -20,14 +20,7 @@ const MAX_SQUARES: usize = 3;
 pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Option<Result<()>> {
     (pattern.is_map() && gpu.has_fast_shared && block_threads(gpu) >= WARP && pattern.widest() <= 64)
         .then_some(())?;
-    let is_long = |axis: &usize| pattern.size(*axis).is_none_or(|size| size >= MIN_SIDE);
-    let written = pattern.writes.first()?.contiguous.iter().copied().find(is_long)?;
-    let crossing = |read: &Subscripts| {
-        let crosses = read.axes.contains(&written) && !read.contiguous.contains(&written);
-        read.contiguous.iter().copied().find(|axis| crosses && is_long(axis))
-    };
-    let read = pattern.reads.iter().find_map(crossing)?;
-    let reads: Vec<_> = pattern.reads.iter().filter(|other| crossing(other) == Some(read)).collect();
+    let ([read, written], reads) = pattern.crossing(MIN_SIDE)?;
     Some(steps(s, pattern, [read, written], &reads[..reads.len().min(MAX_SQUARES)], gpu))
 }
 

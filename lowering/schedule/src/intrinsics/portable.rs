@@ -94,6 +94,58 @@ fn dot_i8(builder: &mut Builder<'_>, operands: &[Operand]) {
     operands[2].store(builder, &[], new);
 }
 
+macro_rules! pairs_i16 {
+    ($name:literal, $lanes:literal, $twice:literal) => {
+        intrinsic!(
+            $name,
+            concat!(
+                "func.func @pairs(%a: !tir.buffer<[2], i16>, %b: !tir.buffer<[",
+                $twice,
+                "], i16>, ",
+                "%c: !tir.buffer<[",
+                $lanes,
+                "], i32>) {
+  tir.for %j : ",
+                $lanes,
+                " {
+    tir.for %k : 2 {
+      %x = tir.load %a[%k]
+      %y = tir.load %b[%j * 2 + %k]
+      %old = tir.load %c[%j]
+      %wide_x = arith.extsi %x : i16 to i32
+      %wide_y = arith.extsi %y : i16 to i32
+      %product = arith.muli %wide_x, %wide_y : i32
+      %new = arith.addi %old, %product : i32
+      tir.store %new, %c[%j]
+    }
+  }
+  return
+}"
+            ),
+            |builder, operands| pairs_i16(builder, operands, $lanes)
+        );
+    };
+}
+
+pairs_i16!("pairs_i16_4", 4, 8);
+pairs_i16!("pairs_i16_8", 8, 16);
+pairs_i16!("pairs_i16_16", 16, 32);
+
+/// In the form that compilers know as x86's `pmaddwd`.
+fn pairs_i16(builder: &mut Builder<'_>, operands: &[Operand], lanes: usize) {
+    let (pair, y) =
+        (operands[0].load_vector(builder, &[0], 2), operands[1].load_vector(builder, &[0], 2 * lanes));
+    let x = tir::Shuffle::emit(builder, pair, pair, (0..2 * lanes as i64).map(|at| at % 2).collect());
+    let [x, y] = [x, y].map(|narrow| ExtSI::emit(builder, narrow, Type::vector(2 * lanes, Type::int(32))));
+    let products = MulI::emit(builder, x, y);
+    let [even, odd] = [0, 1].map(|first| {
+        tir::Shuffle::emit(builder, products, products, (0..lanes as i64).map(|at| 2 * at + first).collect())
+    });
+    let (sums, old) = (AddI::emit(builder, even, odd), operands[2].load_vector(builder, &[0], lanes));
+    let new = AddI::emit(builder, old, sums);
+    operands[2].store_vector(builder, &[0], new);
+}
+
 fn multiply(builder: &mut Builder<'_>, x: Value, y: Value) -> Value {
     let product = MulF::build(builder, x, y);
     product.set_fastmath(builder, FastMath::CONTRACT);

@@ -6,6 +6,7 @@ mod layout;
 mod overread;
 mod pack;
 mod pad;
+mod prefetch;
 mod reindex_output;
 
 pub(crate) use cache_read::cache_read;

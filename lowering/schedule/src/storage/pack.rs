@@ -11,9 +11,10 @@ use crate::nest::{related_accesses, sweep, unused_block_name, variables};
 use crate::stage::{Stage, loop_name};
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
 use terrace::{
-    Body, Builder, Cond, Expr, Mapping, Name, Op, Relation, Result, Set, Traits, Value, interface, op,
+    Body, Builder, Cond, Expr, Mapping, Name, Op, Relation, Result, Set, Traits, Type, Value, interface, op,
 };
-use terrace_analysis::{Facts, accesses, resolve};
+use terrace_analysis::{Facts, accesses, fits_signed, resolve};
+use terrace_dialects::arith::{ExtSI, TruncI};
 use terrace_dialects::sched::{block, r#loop};
 use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
 
@@ -25,7 +26,7 @@ use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
 /// ```mlir
 /// %panel = sched.pack %dense, "w" at %ko
 /// ```
-#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at} {$raw}")]
+#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at} {$raw} {$narrow}")]
 pub struct Pack {
     #[operand(type = block())]
     reader: Value,
@@ -38,6 +39,9 @@ pub struct Pack {
     /// Leaves the arithmetic with the reader, so that nothing in the copy waits for its loads.
     #[attr(flag)]
     raw: bool,
+    /// Keeps an integer in half its width, which it must provably fit.
+    #[attr(flag)]
+    narrow: bool,
     #[result(type = block())]
     copy: Value,
 }
@@ -49,6 +53,7 @@ impl Primitive for Pack {
         let site = Site::of(step, reader, self.at(step.text))?;
         let operand = Operand::of(step, reader, self.buffer(step.text), &site)?;
         let operand = if self.raw(step.text) { operand } else { operand.grown(step, reader, &site) };
+        let operand = if self.narrow(step.text) { operand.narrowed(step)? } else { operand };
         let (ir, facts) = (&*step.ir, Facts::at(step.ir, site.statement));
         let bindings: Vec<_> =
             operand.indices.iter().map(|&value| (value, resolve(ir, &value.into()))).collect();
@@ -218,6 +223,25 @@ impl Operand {
         operand
     }
 
+    /// In half its width. The reader widens it again.
+    fn narrowed(mut self, step: &mut Step<'_>) -> Result<Operand> {
+        let (wide, last) = (step.ir.ty(self.value), self.ops[self.ops.len() - 1]);
+        let half = wide.bit_width().map(|width| width / 2).filter(|&half| half > 0);
+        let Some(half) = half.filter(|&half| fits_signed(step.ir, self.value, half)) else {
+            let message =
+                format!("cannot prove that {} is an integer of half its width", step.ir.show(&self.value));
+            return Err(step.refuse(message, last));
+        };
+        let (uses, builder) =
+            (step.ir.uses(self.value).collect::<Vec<_>>(), &mut Builder::after(step.ir, last));
+        let cut = TruncI::build(builder, self.value, Type::int(half));
+        self.value = cut.result(builder);
+        let restored = ExtSI::emit(builder, self.value, wide);
+        uses.into_iter().for_each(|at| builder.set_operand(at, restored));
+        self.ops.push(cut.op());
+        Ok(self)
+    }
+
     /// `None` if the value needs anything else from inside the site.
     fn computing(ir: &Body, reader: tir::Block, buffer: Value, value: Value, site: &Site) -> Option<Operand> {
         let (mut pending, mut seen, mut ops, mut indices) =
@@ -348,6 +372,20 @@ impl Schedule<'_> {
             let op = Pack::build(b, reader.0, buffer, Some(at.0));
             op.set_scope(b, Scope::Local);
             op.set_raw(b, true);
+            op
+        })
+    }
+
+    /// `sched.pack` with `narrow`.
+    pub fn pack_narrow(
+        &mut self,
+        reader: BlockHandle,
+        buffer: BufferName,
+        at: LoopHandle,
+    ) -> Result<BlockHandle> {
+        self.run_for_block(|b| {
+            let op = Pack::build(b, reader.0, buffer, Some(at.0));
+            op.set_narrow(b, true);
             op
         })
     }

@@ -141,7 +141,10 @@ fn cache_write(p: &mut Player<'_, '_>) -> Option<()> {
 fn pack(p: &mut Player<'_, '_>) -> Option<()> {
     let (block, buffer, _) = p.operand(false)?;
     let (scope, at) = (p.scope(), p.site(block));
-    p.step_for_block("pack", |s| s.pack(block, buffer, scope, at)).map(drop)
+    match at.filter(|_| p.dice.percent(15)) {
+        Some(at) => p.step_for_block("pack", |s| s.pack_narrow(block, buffer, at)).map(drop),
+        None => p.step_for_block("pack", |s| s.pack(block, buffer, scope, at)).map(drop),
+    }
 }
 
 fn reindex(p: &mut Player<'_, '_>) -> Option<()> {

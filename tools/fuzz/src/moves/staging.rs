@@ -5,7 +5,7 @@ use terrace_analysis::accesses;
 use terrace_dialects::tir::{Block, For, Scope};
 use terrace_schedule::BufferName;
 
-pub(super) const MOVES: &[(usize, Move)] = &[(4, rebind), (2, unit_loop), (6, run_ahead)];
+pub(super) const MOVES: &[(usize, Move)] = &[(4, rebind), (2, unit_loop), (6, run_ahead), (3, prefetch)];
 
 fn rebind(p: &mut Player<'_, '_>) -> Option<()> {
     let block = p.some_block(|ir, block| block.ordered(ir).is_empty())?;
@@ -24,6 +24,17 @@ fn unit_loop(p: &mut Player<'_, '_>) -> Option<()> {
     let around: terrace_ir::Value =
         if p.dice.percent(50) { p.some_block(|_, _| true)?.into() } else { p.some_loop(|_, _| true)?.into() };
     p.step_for_loops("unit_loop", |s| Ok(vec![s.unit_loop(around)?])).map(drop)
+}
+
+fn prefetch(p: &mut Player<'_, '_>) -> Option<()> {
+    let user = p.some_block(|ir, block| ir.enclosing::<For>(block.op()).is_some())?;
+    let along = p.loop_around(user)?;
+    let (ir, found) = (p.schedule.ir(), p.schedule.loop_of(along)?);
+    let touched = accesses(ir, found.op()).into_iter();
+    let names: Vec<_> =
+        touched.filter_map(|access| Some(BufferName::of(ir, found, access.buffer?))).collect();
+    let (buffer, distance) = (p.dice.pick(&names)?, p.dice.one_of([0, 1, 100]));
+    p.step("prefetch", |s| s.prefetch(user, buffer, along, distance))
 }
 
 fn run_ahead(p: &mut Player<'_, '_>) -> Option<()> {

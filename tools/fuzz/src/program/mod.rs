@@ -22,12 +22,21 @@ pub struct Program {
     pub is_tileable: bool,
 }
 
-/// Makes a program of tensor stages or of loop nests. Only the latter may speculate.
-pub fn generate(dice: &mut Dice, may_speculate: bool) -> Program {
+/// Makes a program of tensor stages or of loop nests. Only the latter may speculate. A large one has room
+/// for the tiles of the automatic rules.
+pub fn generate(dice: &mut Dice, may_speculate: bool, is_large: bool) -> Program {
     let (is_symbolic, usual) = (dice.percent(45), Element::random(dice));
     let (is_nests, is_speculative) = (dice.percent(28), dice.percent(60) && may_speculate);
-    let mut writer =
-        Writer { dice, lines: Vec::new(), depth: 1, names: 0, extents: Vec::new(), is_symbolic, usual };
+    let mut writer = Writer {
+        dice,
+        lines: Vec::new(),
+        depth: 1,
+        names: 0,
+        extents: Vec::new(),
+        is_symbolic,
+        is_large,
+        usual,
+    };
     let is_tileable = writer.dice.percent(5) && !is_nests;
     let header = if is_nests {
         nests::write(&mut writer, is_speculative)
@@ -65,6 +74,7 @@ struct Writer<'a> {
     names: usize,
     extents: Vec<(Name, i64)>,
     is_symbolic: bool,
+    is_large: bool,
     /// The element type of most arrays.
     usual: Element,
 }
@@ -98,7 +108,9 @@ impl Writer<'_> {
         let size = self
             .dice
             .one_of([0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 9, 11, 12, 13, 16, 17, 37]);
-        self.extent_near(size)
+        let larger =
+            (self.is_large && self.dice.percent(50)).then(|| self.dice.one_of([14, 19, 32, 49, 67, 131]));
+        self.extent_near(larger.unwrap_or(size))
     }
 
     /// As [`Writer::extent`]. It is about this size, unless it takes a name that has a value already.
@@ -111,6 +123,11 @@ impl Writer<'_> {
             self.extents.push((name, size));
         }
         Expr::extent(name) + self.dice.one_of([0, 0, 0, 1, 2])
+    }
+
+    /// Whether a box is small enough, given a limit for programs that are not large.
+    fn fits<'e>(&self, shape: impl IntoIterator<Item = &'e Expr>, limit: i64) -> bool {
+        self.volume(shape) <= limit * if self.is_large { 16 } else { 1 }
     }
 
     /// The number of points in a box, counting an empty axis as one.

@@ -19,7 +19,7 @@ pub(super) fn write(writer: &mut Writer<'_>, is_tileable: bool) -> String {
     while graph.inputs.is_empty() {
         graph.w.extents.clear();
         let shape: Vec<_> = (0..rank).map(|_| graph.w.extent()).collect();
-        if graph.w.volume(&shape) <= MAX_ELEMENTS {
+        if graph.w.fits(&shape, MAX_ELEMENTS) {
             graph.input(shape, graph.w.usual);
         }
     }
@@ -144,8 +144,8 @@ impl Graph<'_, '_> {
         ];
         let plan = self.w.dice.weighted(&planners)(self, &source).filter(|plan| {
             plan.shape.len() <= 4
-                && self.w.volume(&plan.shape) <= MAX_ELEMENTS
-                && self.w.volume(plan.shape.iter().chain(&plan.reduced)) <= MAX_POINTS
+                && self.w.fits(&plan.shape, MAX_ELEMENTS)
+                && self.w.fits(plan.shape.iter().chain(&plan.reduced), MAX_POINTS)
         });
         match plan {
             Some(plan) => {

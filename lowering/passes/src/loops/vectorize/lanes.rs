@@ -182,8 +182,7 @@ impl Lanes {
     /// shared side to just beyond the lanes' own range changes no comparison.
     fn narrow_comparison(&self, builder: &mut Builder<'_>, expr: &Expr) -> Option<(Value, Value)> {
         // A GPU tests each lane by itself, which is cheapest on the plain indices.
-        let owner = builder.owner(builder.resolve(builder.place()).0)?;
-        if builder.is::<Launch>(owner) || builder.enclosing::<Launch>(owner).is_some() {
+        if builder.enclosing::<Launch>(builder.binding_op(self.lane)?).is_some() {
             return None;
         }
         let (stride, first) = self.as_ramp(expr)?;

@@ -3,10 +3,13 @@
 use super::Mask;
 use super::lanes::{Lanes, Varying};
 use crate::loops::storage::{flat_view, position};
+use terrace_dialects::number_width;
 use terrace_dialects::tir::{
     Alloc, BufferType, Gather, If, Load, Prefetch, Scatter, Shuffle, Store, VLoad, VStore,
 };
 use terrace_ir::{Builder, Expr, Result, Validate, Value, bail, ensure, error};
+
+const LINE_BITS: u32 = 512;
 
 /// The elements that the lanes of one access touch.
 struct Elements {
@@ -89,13 +92,20 @@ impl Lanes {
         Ok(())
     }
 
-    /// Neighbouring lanes share a cache line, so the first stands for them all. Others get a hint each.
+    /// Neighbouring lanes share a cache line, so one hint stands for them all.
     pub(super) fn prefetch(&mut self, builder: &mut Builder<'_>, prefetch: Prefetch) -> Result<()> {
         let (buffer, indices) =
             self.subscripts(builder, prefetch.buffer(builder), &prefetch.indices(builder))?;
         let stride = self.as_ramp(&position(builder, buffer, &indices)).map(|(stride, _)| stride);
-        let hints = if stride.is_some_and(|stride| stride.is(1) || stride.is(0)) { 1 } else { self.count };
-        for lane in 0..hints as i64 {
+        let bits = number_width(BufferType::of_value(builder, buffer).element).unwrap_or(LINE_BITS);
+        let in_line = match stride.and_then(|stride| stride.as_constant()) {
+            Some(0) => self.count,
+            Some(stride) => {
+                (u64::from(LINE_BITS / bits.next_power_of_two().max(8)) / stride.unsigned_abs()) as usize
+            }
+            None => 1,
+        };
+        for lane in (0..self.count as i64).step_by(in_line.max(1)) {
             let at: Vec<_> = indices.iter().map(|index| index.with(self.lane, &lane.into())).collect();
             let is_known = at.iter().all(|index| !self.varies(index));
             ensure!(is_known, builder.loc, "a prefetch whose indices are data has no vector form");

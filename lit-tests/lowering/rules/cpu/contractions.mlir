@@ -12,9 +12,8 @@
 // RUN: %{check} two_layers --dim n=9
 
 // CHECK-LABEL: @both_transposed
-// CHECK-DAG: tir.block "u_packed"
-// CHECK-DAG: tir.block "v_packed"
-// CHECK: tir.block "w_local"
+// CHECK: tir.block "u_packed"
+// CHECK: tir.for unroll
 func.func @both_transposed(%u: !te.tensor<[q, p], f64>, %v: !te.tensor<[r, q], f64>) -> !te.tensor<[r, p], f64> {
   %w = te.compute "w" [%x : r, %y : p] sum [%z : q] : f64 {
     %a = te.read %u[%z, %y]
@@ -29,7 +28,7 @@ func.func @both_transposed(%u: !te.tensor<[q, p], f64>, %v: !te.tensor<[r, q], f
 // CHECK: tir.for parallel
 // CHECK-DAG: tir.block "q_packed"
 // CHECK-DAG: tir.block "k_packed"
-// CHECK: tir.block "scores_local"
+// CHECK: tir.for unroll
 func.func @batch_in_the_middle(%q: !te.tensor<[s, b, 24], bf16>, %k: !te.tensor<[s, b, 24], bf16>)
     -> !te.tensor<[s, b, s], bf16> {
   %scores = te.compute "scores" [%i : s, %h : b, %j : s] sum [%d : 24] : bf16 {
@@ -44,7 +43,7 @@ func.func @batch_in_the_middle(%q: !te.tensor<[s, b, 24], bf16>, %k: !te.tensor<
 // CHECK-LABEL: @quantized
 // CHECK-DAG: tir.block "a_packed"
 // CHECK-DAG: tir.block "b_packed"
-// CHECK: tir.block "c_local"
+// CHECK: arith.muli {{.*}} vector<16xi32>
 func.func @quantized(%a: !te.tensor<[23, 41], ui8>, %b: !te.tensor<[41, 29], i8>) -> !te.tensor<[23, 29], i32> {
   %start = arith.constant 1000 : i32
   %c = te.compute "c" [%i : 23, %j : 29] sum [%k : 41] init(%start) : i32 {
@@ -61,7 +60,7 @@ func.func @quantized(%a: !te.tensor<[23, 41], ui8>, %b: !te.tensor<[41, 29], i8>
 // The padding stage runs while packing.
 // CHECK-LABEL: @padded_convolution
 // CHECK-NOT: tir.block "padded"
-// CHECK: tir.block "y_local"
+// CHECK: tir.block "x_packed"
 func.func @padded_convolution(%x: !te.tensor<[5, 9, 19], f32>, %w: !te.tensor<[7, 5, 3, 3], f32>)
     -> !te.tensor<[7, 9, 19], f32> {
   %padded = te.compute "padded" [%c : 5, %i : 11, %j : 21] : f32 {
@@ -80,7 +79,7 @@ func.func @padded_convolution(%x: !te.tensor<[5, 9, 19], f32>, %w: !te.tensor<[7
 
 // One buffer is both operands, and the combiner is not a sum.
 // CHECK-LABEL: @shortest_paths
-// CHECK: tir.block "step_local"
+// CHECK: tir.block "d_packed"
 func.func @shortest_paths(%d: !te.tensor<[n, n], f32>) -> !te.tensor<[n, n], f32> {
   %step = te.compute "step" [%i : n, %j : n] min [%k : n] : f32 {
     %a = te.read %d[%i, %k]
@@ -96,7 +95,7 @@ func.func @shortest_paths(%d: !te.tensor<[n, n], f32>) -> !te.tensor<[n, n], f32
 // CHECK: tir.block "hidden_global"
 // CHECK: arith.maximumf
 // CHECK-NOT: tir.block "active"
-// CHECK: tir.block "out_local"
+// CHECK: tir.block "out_global"
 func.func @two_layers(%x: !te.tensor<[n, 33], f32>, %w: !te.tensor<[50, 33], f32>, %bias: !te.tensor<[50], f32>,
                       %v: !te.tensor<[20, 50], f32>) -> !te.tensor<[n, 20], f32> {
   %hidden = te.compute "hidden" [%i : n, %j : 50] sum [%k : 33] : f32 {

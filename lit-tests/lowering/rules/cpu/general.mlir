@@ -9,8 +9,8 @@
 // CHECK:      tir.for parallel %i : m
 // CHECK:        tir.for vector %ji : 32
 // CHECK-NEXT:     tir.block "rows_partial"
-// CHECK:      tir.for parallel %jo
-// CHECK-NEXT:   tir.for %i : m
+// CHECK:      tir.for parallel %joo
+// CHECK:        tir.for %ii : 8
 // CHECK-NEXT:     tir.for vector %ji : 32
 // CHECK-NEXT:       tir.block "columns"
 func.func @sums(%x: !te.tensor<[m, n], f32>) -> (!te.tensor<[m], f32>, !te.tensor<[n], f32>) {
@@ -27,7 +27,7 @@ func.func @sums(%x: !te.tensor<[m, n], f32>) -> (!te.tensor<[m], f32>, !te.tenso
 
 // CHECK-LABEL: @small
 // CHECK-NOT: parallel
-// CHECK: tir.for vector %ji : 8
+// CHECK: tir.for vector %{{.*}} : 8
 func.func @small(%x: !te.tensor<[10, 21], i32>) -> !te.tensor<[10, 21], i32> {
   %y = te.compute "y" [%i : 10, %j : 21] : i32 {
     %v = te.read %x[%i, %j]

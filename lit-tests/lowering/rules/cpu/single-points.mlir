@@ -10,7 +10,7 @@
 
 // CHECK-LABEL: @batch_of_one
 // CHECK: tir.for parallel
-// CHECK: tir.block "c_local"
+// CHECK: tir.block "b_packed"
 func.func @batch_of_one(%a: !te.tensor<[1, m, k], f32>, %b: !te.tensor<[k, n], f32>) -> !te.tensor<[1, m, n], f32> {
   %c = te.compute "c" [%z : 1, %i : m, %j : n] sum [%k : k] : f32 {
     %x = te.read %a[%z, %i, %k]
@@ -23,7 +23,7 @@ func.func @batch_of_one(%a: !te.tensor<[1, m, k], f32>, %b: !te.tensor<[k, n], f
 
 // CHECK-LABEL: @one_tile_of_rows
 // CHECK: tir.for parallel
-// CHECK: tir.block "c_local"
+// CHECK: tir.block "b_packed"
 func.func @one_tile_of_rows(%a: !te.tensor<[2, 12, 5, 8], f32>, %b: !te.tensor<[8, 768], f32>)
     -> !te.tensor<[2, 12, 5, 768], f32> {
   %c = te.compute "c" [%z : 2, %h : 12, %i : 5, %j : 768] sum [%k : 8] : f32 {
