@@ -5,7 +5,7 @@ T ?= lit-tests
 TYPED_PYTHON = $(shell find . -name '*.py' -not -path './.venv/*' -not -path '*/target/*' \
 	-not -path './lit-tests/*' -not -path './examples/*' -not -path '*/tests/*')
 
-.PHONY: demo test test-full lit lint setup
+.PHONY: bench demo test test-full lit lint setup
 
 RUN = target/release/terrace-run
 
@@ -18,6 +18,17 @@ demo: setup
 	target/release/terrace-bench compile
 	target/release/terrace-bench call
 	target/release/terrace-bench matmul
+
+PEERS = target/peers
+PEER_PACKAGES = apache-tvm-ffi==0.1.14.post1 halide==21.0.0 numpy==2.2.6 onnx==1.24.0 onnxruntime==1.32.0
+
+# Kernels beside NumPy, onnxruntime and Halide, then the framework beside mlir-opt. Some kernels: make bench K=conv
+bench: setup
+	cargo build --release
+	python3 -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --disable-pip-version-check $(PEER_PACKAGES)
+	$(PEERS)/bin/python tools/bench/cpu/run.py '$(K)' --chart target/cpu-kernels.svg
+	$(if $(K),,target/release/terrace-bench framework)
 
 # Cargo's tests and the lit suite.
 test: setup
