@@ -6,39 +6,34 @@ use crate::dice::Dice;
 use crate::tally::Tally;
 use itertools::Itertools;
 use serde_json::{Value, json};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
 use std::panic::{self, AssertUnwindSafe};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 use terrace_ir::Severity;
+use terrace_run_driver::{Silence, Subprocess};
 use terrace_target::Target;
 
 /// A worker is replaced after this many cases, since interned names and types are never freed.
 const CASES_PER_WORKER: usize = 2000;
 
-fn send(message: Value) {
-    if writeln!(io::stdout(), "{message}").is_err() {
-        std::process::exit(1);
-    }
-}
-
 /// The worker's side: runs cases until its input ends.
 pub fn serve(seed: u64, target: &Target, is_dry: bool) {
-    panic::set_hook(Box::new(|panic| send(json!({"fault": panic.to_string().replace('\n', " ")}))));
-    for number in io::stdin().lines().map_while(|line| line.ok()?.parse().ok()) {
+    panic::set_hook(Box::new(|panic| {
+        Subprocess::answer(json!({"fault": panic.to_string().replace('\n', " ")}))
+    }));
+    for number in Subprocess::requests().map_while(|request| request.as_u64()) {
         let mut tally = Tally::default();
         let watcher = &mut |progress: Progress<'_>| match progress {
-            Progress::Stage(stage) => send(json!({"stage": stage})),
-            Progress::Text(text, flags) => send(json!({"text": text, "flags": flags})),
+            Progress::Stage(stage) => Subprocess::answer(json!({"stage": stage})),
+            Progress::Text(text, flags) => Subprocess::answer(json!({"text": text, "flags": flags})),
         };
         let mut case = Case { target, is_dry, dice: Dice::new(seed, number), tally: &mut tally, watcher };
         if let Ok(Err(faults)) = panic::catch_unwind(AssertUnwindSafe(|| case.run())) {
-            send(
+            Subprocess::answer(
                 json!({"fault": faults.iter().filter(|fault| fault.severity() == Severity::Error).take(3).map(|fault| fault.message()).join("; ")}),
             );
         }
-        send(json!({"tally": tally.0}));
+        Subprocess::answer(json!({"tally": tally.0}));
     }
 }
 
@@ -56,28 +51,21 @@ pub struct Report {
 }
 
 pub struct Worker {
-    process: Child,
-    lines: Receiver<String>,
+    process: Subprocess,
     cases_left: usize,
 }
 
 impl Worker {
     pub fn start(seed: u64, target: &Target, is_dry: bool) -> io::Result<Worker> {
-        let mut process = Command::new(std::env::current_exe()?)
-            .args(["--worker", "--seed", &seed.to_string(), "--target", &target.to_string()])
-            .args(is_dry.then_some("--dry-run"))
-            // Cases are small: more threads would only wait for one another.
-            .env("RAYON_NUM_THREADS", "1")
-            .envs([("OMP_NUM_THREADS", "3"), ("OMP_WAIT_POLICY", "passive")].into_iter().filter(is_unset))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let (output, (sender, lines)) =
-            (BufReader::new(process.stdout.take().expect("it is piped")), channel());
-        std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
-        });
-        Ok(Worker { process, lines, cases_left: CASES_PER_WORKER })
+        let process = Subprocess::start(|command| {
+            command
+                .args(["--worker", "--seed", &seed.to_string(), "--target", &target.to_string()])
+                .args(is_dry.then_some("--dry-run"))
+                // Cases are small: more threads would only wait for one another.
+                .env("RAYON_NUM_THREADS", "1")
+                .envs([("OMP_NUM_THREADS", "3"), ("OMP_WAIT_POLICY", "passive")].into_iter().filter(is_unset))
+        })?;
+        Ok(Worker { process, cases_left: CASES_PER_WORKER })
     }
 
     /// Whether it may take another case. After a fault its memory cannot be trusted.
@@ -86,17 +74,15 @@ impl Worker {
     }
 
     pub fn run(&mut self, number: u64, limit: Duration) -> io::Result<Report> {
-        writeln!(self.process.stdin.as_mut().expect("it is piped"), "{number}")?;
+        self.process.send(&number.into())?;
         let (mut report, started) =
             (Report { stage: "starting".into(), ..Report::default() }, Instant::now());
         let ending = loop {
-            match self.lines.recv_timeout(limit.saturating_sub(started.elapsed())) {
-                Ok(line) if report.absorb(&serde_json::from_str(&line).unwrap_or_default()) => break None,
+            match self.process.receive(limit.saturating_sub(started.elapsed())) {
+                Ok(message) if report.absorb(&message) => break None,
                 Ok(_) => {}
-                Err(RecvTimeoutError::Timeout) => break Some(format!("no answer within {limit:?}")),
-                Err(RecvTimeoutError::Disconnected) => {
-                    break Some(format!("crashed with {}", self.process.wait()?));
-                }
+                Err(Silence::Late) => break Some(format!("no answer within {limit:?}")),
+                Err(Silence::Ended(status)) => break Some(format!("crashed with {status}")),
             }
         };
         report.fault = report.fault.or(ending);
@@ -107,14 +93,6 @@ impl Worker {
 
 fn is_unset((name, _): &(&str, &str)) -> bool {
     std::env::var_os(name).is_none()
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // Either fails only if it has ended already.
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
 }
 
 impl Report {

@@ -26,10 +26,20 @@ pub struct Timing {
 /// Calls a function once to warm it up, then for half a second and at least five times. Each call
 /// sees the buffers as the one before left them.
 pub fn bench(executable: &dyn Executable, arguments: &mut Arguments) -> Result<Timing> {
+    bench_for(executable, arguments, TARGET_TIME, MIN_RUNS)
+}
+
+/// As [`bench`], for this long and at least so many times.
+pub fn bench_for(
+    executable: &dyn Executable,
+    arguments: &mut Arguments,
+    time: Duration,
+    runs: usize,
+) -> Result<Timing> {
     let mut call = executable.prepare(arguments)?;
     call()?;
     let (started, mut times, mut activities) = (Instant::now(), Vec::new(), Vec::new());
-    while times.len() < MIN_RUNS || (times.len() < MAX_RUNS && started.elapsed() < TARGET_TIME) {
+    while times.len() < runs.max(1) || (times.len() < MAX_RUNS && started.elapsed() < time) {
         let (time, activity) = device::watch(|| {
             let before = Instant::now();
             call().map(|()| before.elapsed())

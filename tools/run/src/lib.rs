@@ -14,11 +14,13 @@ mod literal;
 mod load;
 mod native;
 mod schedule;
+mod subprocess;
 mod upstream;
 
 pub use backend::{Compiled, Executable, Invocation, Options, compile};
-pub use bench::{Timing, bench};
-pub use command::run_main;
+pub use bench::{Timing, bench, bench_for};
+pub use command::inputs::given_extents;
+pub use command::{link_libraries, run_main};
 pub use compile_tool::compile_main;
 pub use device::for_device_at_hand;
 pub use entry::entry_function;
@@ -26,6 +28,7 @@ pub use export::export;
 pub use literal::parse_literal;
 pub use load::{load, load_entry};
 pub use schedule::schedule;
+pub use subprocess::{Silence, Subprocess};
 pub use terrace_interp::{
     Agreement, Arguments, Coverage, Extents, Interpreter, Port, Reference, Signature, Values,
 };

@@ -28,6 +28,12 @@ pub(super) fn arguments(flags: &Flags, module: &Body, signature: &Signature) -> 
     Ok(signature.bind(inputs, &known)?)
 }
 
+/// The extents of `--dim`, which must give a value to each of a function's.
+pub fn given_extents(given: &[(Name, i64)], signature: &Signature) -> Result<Extents, Failure> {
+    let extents = dimensions(given, signature)?;
+    require_extents(signature, &extents).map(|()| extents)
+}
+
 pub(crate) fn dimensions(given: &[(Name, i64)], signature: &Signature) -> Result<Extents, Failure> {
     let names = signature.extent_names();
     if let Some((name, _)) = given.iter().find(|(name, _)| !names.contains(name)) {

@@ -44,10 +44,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     check_output_files(&flags.output, &signature)?;
     let mut arguments = inputs::arguments(flags, &module, &signature)?;
 
-    for library in &flags.link {
-        // SAFETY: the user has asked for this library's code to run.
-        unsafe { linked::link(library) }.map_err(|reason| Failure::refused(reason.0))?;
-    }
+    link_libraries(&flags.link)?;
     if flags.stream_depths {
         let found = depths::find(&module, entry, flags.schedule.unwrap_or_default(), &arguments)?;
         return write_output(None, depths::describe(&found, flags.json).as_bytes());
@@ -85,6 +82,14 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     let outcome =
         Outcome { flags, signature: &signature, arguments: &arguments, outputs, agreement, timing, time };
     write_output(None, if flags.json { outcome.json() } else { outcome.text() }.as_bytes())
+}
+
+/// Loads the libraries of `--link`.
+pub fn link_libraries(libraries: &[String]) -> Result<(), Failure> {
+    // SAFETY: the user has asked for these libraries' code to run.
+    libraries
+        .iter()
+        .try_for_each(|it| unsafe { linked::link(it) }.map_err(|reason| Failure::refused(reason.0)))
 }
 
 fn check_output_files(paths: &[PathBuf], signature: &Signature) -> Result<(), Failure> {
