@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use regex_lite::Regex;
 use std::ops::Range;
 
-type Edit = fn(&mut Vec<String>, &mut SmallRng) -> Option<String>;
+type Edit = fn(&mut [String], &mut SmallRng) -> Option<String>;
 
 /// With how often each is tried.
 const EDITS: [(u32, Edit); 6] = [
@@ -22,7 +22,7 @@ const EDITS: [(u32, Edit); 6] = [
 
 /// A changed schedule, with what was done to it.
 pub(crate) fn edit(schedule: &str, random: &mut SmallRng) -> (String, String) {
-    let mut lines: Vec<_> = schedule.lines().map(String::from).collect();
+    let mut lines: Vec<_> = schedule.lines().filter(|line| !line.is_empty()).map(String::from).collect();
     let count = *[1, 1, 1, 2, 2, 3].choose(random).expect("there are choices");
     let apply = |_| EDITS.choose_weighted(random, |edit| edit.0).ok()?.1(&mut lines, random);
     let changes = (0..count).filter_map(apply).join(", ");
@@ -62,7 +62,7 @@ fn subject(line: &str) -> &str {
 }
 
 /// Changes one factor, and the padding that was made for it.
-fn resize(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
+fn resize(lines: &mut [String], random: &mut SmallRng) -> Option<String> {
     let (at, place, old) = factors(lines, "split|tile").choose(random)?.clone();
     let new = near(old, random);
     lines[at].replace_range(place, &new.to_string());
@@ -77,7 +77,7 @@ fn resize(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
 }
 
 /// Changes a size that several steps must agree on, such as a number of threads.
-fn resize_everywhere(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
+fn resize_everywhere(lines: &mut [String], random: &mut SmallRng) -> Option<String> {
     let mut all = factors(lines, "split|tile|pad");
     all.retain(|&(.., size)| size > 1);
     let old = all.choose(random)?.2;
@@ -88,7 +88,7 @@ fn resize_everywhere(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<S
     Some(format!("every {old} to {new}"))
 }
 
-fn swap_loops(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
+fn swap_loops(lines: &mut [String], random: &mut SmallRng) -> Option<String> {
     let (at, place) = find(lines, r"sched\.reorder (%[^ ,]+(?:, %[^ ,]+)+)").choose(random)?.clone();
     let mut loops: Vec<_> = lines[at][place.clone()].split(", ").map(String::from).collect();
     let outer = random.random_range(0..loops.len() - 1);
@@ -98,13 +98,13 @@ fn swap_loops(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> 
 }
 
 /// Leaves out a step that nothing else refers to.
-fn drop_hint(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
+fn drop_hint(lines: &mut [String], random: &mut SmallRng) -> Option<String> {
     let (at, _) = *find(lines, r"^ *sched\.(unroll|prefetch|storage_align|run_ahead|slide|parallel) ")
         .choose(random)?;
-    Some(format!("no `{}`", lines.remove(at).trim()))
+    Some(format!("no `{}`", std::mem::take(&mut lines[at]).trim()))
 }
 
-fn unroll_partly(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
+fn unroll_partly(lines: &mut [String], random: &mut SmallRng) -> Option<String> {
     // Most of the time goes to the loop just outside one that is expanded.
     let expanded: Vec<_> = find(lines, r"sched\.(?:unroll|vectorize) (%\S+)");
     let expanded: Vec<_> = expanded.into_iter().map(|(at, place)| &lines[at][place]).collect();
@@ -113,12 +113,12 @@ fn unroll_partly(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<Strin
     let outer = pairs.filter(|(outer, inner)| !expanded.contains(outer) && expanded.contains(inner));
     let each = outer.map(|(outer, _)| outer.to_string()).collect_vec().choose(random)?.clone();
     let (factor, end) = ([2, 4, 8].choose(random)?, lines.iter().rposition(|line| line.trim() == "}")?);
-    lines.insert(end, format!("{each}_rounds, {each}_copies = sched.split {each} by [{factor}]"));
-    lines.insert(end + 1, format!("sched.unroll {each}_copies"));
+    lines[end] =
+        format!("{each}_o, {each}_copies = sched.split {each} by [{factor}]\nsched.unroll {each}_copies\n}}");
     Some(format!("{each} unrolled by {factor}"))
 }
 
-fn move_prefetch(lines: &mut Vec<String>, random: &mut SmallRng) -> Option<String> {
+fn move_prefetch(lines: &mut [String], random: &mut SmallRng) -> Option<String> {
     let (at, place) = find(lines, r"sched\.(?:prefetch|run_ahead) .* by (\d+)").choose(random)?.clone();
     let distance = near(lines[at][place.clone()].parse().ok()?, random);
     lines[at].replace_range(place, &distance.to_string());

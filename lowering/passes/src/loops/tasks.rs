@@ -82,7 +82,7 @@ fn coarsen(ir: &mut Body, each: For) -> Option<()> {
     let tasks = new_parallel_loop(builder, count.ceil_div(&together));
     let (start, end) = (first + together.clone() * tasks.variable(ir), each.upper(ir));
     ir.insert(each.op(), Place::End(tasks.body(ir)));
-    each.set_upper(ir, &(&start + together).minimum(end));
+    each.set_upper(ir, (&start + together).minimum(end));
     each.set_lower(ir, &start);
     each.set_kind(ir, LoopKind::Serial);
     Some(())

@@ -10,6 +10,7 @@
 
 use super::{Kernel, vectorize_innermost};
 use crate::cpu::even_part;
+use crate::steps::ceil_div;
 use terrace_ir::{Cond, Result};
 use terrace_schedule::{Schedule, Tail};
 
@@ -46,8 +47,10 @@ pub(super) fn steps(s: &mut Schedule<'_>, kernel: &Kernel<'_>) -> Result<()> {
     // Beside the sums: a vector for each row, and one for a column.
     let rows = even_part(pattern.size(row), (kernel.cpu.vector_registers() as i64 - 1) / (TILE_COLUMNS + 1));
     let [row_tiles, row] = s.split(loops[row], rows)?;
-    let factors = [(BLOCK_COLUMNS / TILE_COLUMNS).into(), TILE_COLUMNS.into()];
-    let [block, column_tiles, column] = s.split_into(loops[column], &factors, Tail::Guard)?[..] else {
+    // A tile's columns lie apart, so that each goes on in memory where the last tile's ended.
+    let tiles = pattern.size(column).map(|size| ceil_div(size.max(1), TILE_COLUMNS));
+    let factors = [TILE_COLUMNS.into(), even_part(tiles, BLOCK_COLUMNS / TILE_COLUMNS).into()];
+    let [block, column, column_tiles] = s.split_into(loops[column], &factors, Tail::Guard)?[..] else {
         unreachable!("two factors make three loops")
     };
     let (mut depth, along) = (pick(&kernel.roles.depth), loops[kernel.wide_depth()[0]]);
