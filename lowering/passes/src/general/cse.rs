@@ -19,10 +19,13 @@ pass! {
 /// Does the work of `--cse` on one body, without those nested in it.
 pub fn eliminate_common_subexpressions(ir: &mut Body) {
     let root = ir.root();
-    Merger::default().visit_regions(ir, root, root);
+    let mut merger = Merger::default();
+    merger.visit_regions(ir, root, root);
+    let mut writers = merger.writers;
+    drop(merger.latest);
     // Users come after definitions, so going backwards removes whole dead chains.
     for op in ir.walk(root).into_iter().skip(1).rev() {
-        if is_removable(ir, op) {
+        if !writers.includes(ir, op) && is_removable(ir, op) {
             ir.erase(op);
         }
     }
@@ -41,12 +44,32 @@ struct Key {
     epoch: Option<u32>,
 }
 
+/// Which ops may write. [`Body::effects`] would walk a nest again for each of its levels.
+#[derive(Default)]
+struct Writers(Map<Op, bool>);
+
+impl Writers {
+    fn includes(&mut self, ir: &Body, op: Op) -> bool {
+        if !ir.has(op, Traits::RECURSIVE) {
+            return ir.effects(op).writes;
+        }
+        if let Some(&known) = self.0.get(&op) {
+            return known;
+        }
+        let mut inner = ir.blocks_of(op).flat_map(|block| ir.ops(block));
+        let writes = ir.has(op, Traits::WRITES) || recurse(|| inner.any(|inner| self.includes(ir, inner)));
+        self.0.insert(op, writes);
+        writes
+    }
+}
+
 #[derive(Default)]
 struct Merger {
     /// The latest op with each key. One that fails to dominate an op lies in a region or block
     /// that the walk has left, so nothing is lost by overwriting it.
     latest: Map<Key, Op>,
     dominance: Dominance,
+    writers: Writers,
     /// Changes wherever memory may have.
     epoch: u32,
 }
@@ -54,7 +77,7 @@ struct Merger {
 impl Merger {
     fn visit_regions(&mut self, ir: &mut Body, op: Op, seal: Op) {
         // A region may run many times, so a write anywhere in it precedes all of it.
-        let writes = u32::from(op == ir.root() || ir.effects(op).writes);
+        let writes = u32::from(op == ir.root() || self.writers.includes(ir, op));
         let is_seal = ir.has(op, Traits::SEALED) || ir.name(op).def().is_none();
         for block in ir.blocks_of(op).collect::<Vec<_>>() {
             self.epoch += writes;

@@ -27,7 +27,8 @@ type Terminal = (u32, Kind, u32);
 
 impl<'a> Statements<'a> {
     pub fn new(file: &'a File<'a>, range: Range<u32>) -> Self {
-        let capacity = (range.len() / 3).min(2 * BATCH);
+        // The bytes may be those of inner regions, and every level of a nest holds its tape at once.
+        let capacity = (range.len() / 3).min(64);
         Statements {
             file,
             lexer: Lexer::new(file, range),
