@@ -2,6 +2,7 @@
 
 mod call;
 mod compile_time;
+mod framework;
 mod import;
 mod matmul;
 mod openblas;
@@ -43,6 +44,8 @@ enum Benchmark {
     Call,
     /// Hardware designs on llvm beside their Vitis C++ under g++ -O2
     Simulate,
+    /// terrace-opt beside mlir-opt on a million ops, its start-up, and how its time grows
+    Framework(framework::Flags),
 }
 
 fn main() -> ExitCode {
@@ -53,5 +56,6 @@ fn main() -> ExitCode {
         Benchmark::Call => call::measure(),
         Benchmark::Simulate => simulate::measure(),
         Benchmark::Compile => compile_time::measure(),
+        Benchmark::Framework(flags) => framework::measure(&flags),
     })
 }
