@@ -69,6 +69,11 @@ pub(crate) trait Flavour {
     /// `widen` (from f16) or `narrow` (to f16), for operands of this scalar type.
     fn function(&self, name: &str, operand: CType) -> Function;
 
+    /// The macro that is defined where the source is compiled to NVIDIA's PTX, if it can be.
+    fn ptx_macro(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether its library functions also take vectors.
     fn overloads_functions(&self) -> bool {
         false

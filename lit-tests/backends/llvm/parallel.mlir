@@ -1,12 +1,12 @@
 // RUN: env OMP_NUM_THREADS=1 terrace-run %s --dim m=7,n=5 --check
-// RUN: env OMP_NUM_THREADS=3 terrace-run %s --dim m=7,n=5 --check
-// RUN: env OMP_NUM_THREADS=3 terrace-run %s --dim m=2,n=9 --check
+// RUN: env OMP_NUM_THREADS=3 terrace-run %s --dim m=40,n=2000 --check
+// RUN: env OMP_NUM_THREADS=3 terrace-run %s --dim m=2,n=30000 --check
 // RUN: env OMP_NUM_THREADS=3 terrace-run %s --dim m=0,n=0 --check
 // RUN: terrace-compile %s | FileCheck %s
 
 // The loop becomes a function whose buffers alias nothing, and each iteration has its own temporary.
 // CHECK-LABEL: define internal i32 @kernel.rows(
-// CHECK:         call i32 @terrace_parallel_for(i64 1, i64 %m, ptr {{.*}}@kernel.rows.parallel.task,
+// CHECK:         call i32 @terrace_parallel_for(i64 0, i64 %{{.*}}, ptr {{.*}}@kernel.rows.parallel.task,
 // CHECK-LABEL: define internal i32 @kernel.rows.parallel(
 // CHECK-SAME:    ptr noalias %a
 // CHECK-SAME:    ptr noalias %b

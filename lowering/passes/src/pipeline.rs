@@ -45,7 +45,7 @@ fn lower_around(target: &Target, checks: Pipeline) -> Pipeline {
         Kind::Llvm => low::for_host_emitter().then(low::SPLIT_VECTORS.with("uneven-only", true)).then(&CSE),
         // Vectors are split last, since expanding halves doubles their size.
         Kind::C => Pipeline::new()
-            .then(&VERSION_LONE_ITERATIONS)
+            .then(&VERSION_SHORT_LOOPS)
             .chain(low::for_host_emitter())
             .then(&low::SPLIT_VECTORS)
             .then(&CSE)
@@ -66,7 +66,7 @@ pub fn lower_for_interpreter(target: &Target) -> Pipeline {
 
 fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline {
     let on_gpu = |passes: Pipeline| if target.gpu().is_some() { passes } else { Pipeline::new() };
-    let on_cpu = |pass| if target.gpu().is_none() { Pipeline::new().then(pass) } else { Pipeline::new() };
+    let on_cpu = |passes: Pipeline| if target.gpu().is_none() { passes } else { Pipeline::new() };
     // Hardware has these numbers. Elsewhere they go after the schedule, and before vectors are made.
     let numbers =
         if target.kind() == Kind::Hls { Pipeline::new() } else { Pipeline::new().then(&LOWER_NUMBERS) };
@@ -95,7 +95,7 @@ fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline
         .then(&TIGHTEN_LOOPS)
         // While each nest is still small, and its loops still say which iterations there are.
         .then(&VERSION_EDGES)
-        .chain(on_cpu(&REDUCE_LANES))
+        .chain(on_cpu(Pipeline::new().then(&REDUCE_LANES)))
         // Vectors come before copies, so that each body is vectorized once.
         .then(&VECTORIZE_LOOPS)
         .then(&UNROLL_LOOPS)
@@ -117,5 +117,5 @@ fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline
         // Once nothing moves any more, since views of one pool look as if they overlapped.
         .then(&SHARE_STORAGE)
         // Last, since no analysis can see through its divisions.
-        .chain(on_cpu(&FORM_TASKS))
+        .chain(on_cpu(Pipeline::new().then(FORM_TASKS.with("group", target.kind() != Kind::C))))
 }

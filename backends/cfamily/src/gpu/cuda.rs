@@ -128,6 +128,10 @@ impl Flavour for Cuda {
         }
     }
 
+    fn ptx_macro(&self) -> Option<&'static str> {
+        Some("__CUDA_ARCH__")
+    }
+
     fn reinterpret_scalar(&self, from: CType, to: CType) -> Function {
         match (from.is_real(), to.bits()) {
             (true, 32) => {

@@ -77,6 +77,10 @@ impl Flavour for OpenCl {
         })
     }
 
+    fn ptx_macro(&self) -> Option<&'static str> {
+        Some("__NV_CL_C_VERSION")
+    }
+
     fn overloads_functions(&self) -> bool {
         true
     }

@@ -78,8 +78,8 @@ impl Speller<'_> {
             "arith.andi" => self.bitwise(&x[0], "&", &x[1]),
             "arith.ori" => self.bitwise(&x[0], "|", &x[1]),
             "arith.xori" => self.bitwise(&x[0], "^", &x[1]),
-            "arith.maxsi" | "arith.maxui" => self.extreme("max", &x[0], &x[1], is_signed),
-            "arith.minsi" | "arith.minui" => self.extreme("min", &x[0], &x[1], is_signed),
+            "arith.maxsi" | "arith.maxui" => self.guarded_extreme("max", &x[0], &x[1], is_signed),
+            "arith.minsi" | "arith.minui" => self.guarded_extreme("min", &x[0], &x[1], is_signed),
             "arith.extsi" | "arith.extui" | "arith.trunci" | "arith.index_cast" | "arith.index_castui" => {
                 self.resize(&x[0], result, is_signed)
             }

@@ -42,6 +42,29 @@ impl Speller<'_> {
         extreme.exact(x.width)
     }
 
+    /// The same for the program's own numbers, which may be negations. NVIDIA's assembler in CUDA 13.0
+    /// loses one when it joins two of these in one instruction, and does not join a compare and a select.
+    pub(super) fn guarded_extreme(&mut self, name: &str, x: &Term, y: &Term, is_signed: bool) -> Term {
+        let is_at_risk = !x.ty.is_vector() && x.ty.bits() <= 32;
+        let Some(condition) = self.flavour.ptx_macro().filter(|_| is_at_risk) else {
+            return self.extreme(name, x, y, is_signed);
+        };
+        let operands = [x, y].map(|each| self.signed_as(each, is_signed));
+        let ((relation, test), (word, kind)) = (
+            if name == "min" { ("<", "lt") } else { (">", "gt") },
+            if is_signed { ("int", "s32") } else { ("unsigned", "u32") },
+        );
+        let extreme = self.call_helper(&format!("pick_{name}"), &operands, operands[0].ty, |_, _| {
+            let ptx = format!("{{ .reg .pred p; setp.{test}.{kind} p, %1, %2; selp.b32 %0, %1, %2, p; }}");
+            format!(
+                "#ifdef {condition}\n{word} chosen;\n\
+                 asm(\"{ptx}\" : \"=r\"(chosen) : \"r\"(({word})a), \"r\"(({word})b));\n\
+                 return chosen;\n#else\nreturn a {relation} b ? a : b;\n#endif"
+            )
+        });
+        extreme.exact(x.width)
+    }
+
     /// `minimum` or `maximum` of floats: NaN wins, and -0 is below +0.
     pub(super) fn float_extreme(&mut self, name: &str, x: &[Term]) -> Term {
         let (ty, (relation, merge)) = (x[0].ty, if name == "minimum" { ("<", "|") } else { (">", "&") });

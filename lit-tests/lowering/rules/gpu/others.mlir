@@ -119,3 +119,20 @@ func.func @reshape(%x: !te.tensor<[m, 3], f32>) -> !te.tensor<[m * 3], f32> {
   }
   return %flat : !te.tensor<[m * 3], f32>
 }
+
+// NVIDIA's assembler must not lose a negation.
+// RUNS: negated_maxima --dim n=37
+func.func @negated_maxima(%x: !te.tensor<[n, 3], i32>) -> (!te.tensor<[n], i32>, !te.tensor<[n], ui8>) {
+  %most = te.compute "most" [%i : n] max [%k : 3] : i32 {
+    %a = te.read %x[%i, %k]
+    %factor = arith.constant -2 : i32
+    %negated = arith.muli %a, %factor : i32
+    te.yield %negated
+  }
+  %least = te.compute "least" [%i : n] umin [%k : 3] : ui8 {
+    %a = te.read %x[%i, %k]
+    %byte = arith.trunci %a : i32 to i8
+    te.yield %byte
+  }
+  return %most, %least : !te.tensor<[n], i32>, !te.tensor<[n], ui8>
+}

@@ -2,23 +2,30 @@
 
 use terrace_analysis::Facts;
 use terrace_dialects::tir::{For, If, Index, LoopKind};
-use terrace_ir::{Body, Builder, Expr, Op, Place, Traits, Value, recurse};
-use terrace_rewrite::pass;
+use terrace_ir::{Body, Builder, Expr, Op, Place, Result, Traits, Value, recurse};
+use terrace_rewrite::{PassContext, pass};
 
 pass! {
     /// Makes one parallel loop of those that are nested directly, so that threads share them all.
     ///
     /// Where the work depends on extents, each iteration then takes enough of the old ones to repay
     /// waking a thread. So a tiny call has one iteration, and wakes none.
-    pub static FORM_TASKS = Function("form-tasks", |ir, _| {
-        for each in ir.all::<For>(ir.root()) {
-            if !ir.is_erased(each.op()) && each.kind(ir) == LoopKind::Parallel {
-                let collapsed = collapse(ir, each);
-                coarsen(ir, collapsed);
+    pub static FORM_TASKS = Function("form-tasks", form_tasks) {
+        /// Whether to group iterations, which makes source harder to read.
+        "group": bool = "true",
+    }
+}
+
+fn form_tasks(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
+    for each in ir.all::<For>(ir.root()) {
+        if !ir.is_erased(each.op()) && each.kind(ir) == LoopKind::Parallel {
+            let collapsed = collapse(ir, each);
+            if context.option("group") {
+                group(ir, collapsed);
             }
         }
-        Ok(())
-    });
+    }
+    Ok(())
 }
 
 /// The ops, on scalars or vectors, that take about as long as waking a thread.
@@ -72,10 +79,14 @@ fn collapse(ir: &mut Body, mut outer: For) -> For {
     outer
 }
 
-fn coarsen(ir: &mut Body, each: For) -> Option<()> {
-    let (first, count, work) = (each.lower(ir), each.extent(ir), work_inside(ir, each.op(), each)?);
-    let together = Expr::from(GRAIN).floor_div(work.maximum(1)).maximum(1);
-    let is_decided = work.as_constant().is_some() && count.as_constant().is_some();
+/// How many iterations of a loop repay waking a thread.
+pub(super) fn iterations_of_a_task(ir: &Body, each: For) -> Option<Expr> {
+    Some(Expr::from(GRAIN).floor_div(work_inside(ir, each.op(), each)?.maximum(1)).maximum(1))
+}
+
+fn group(ir: &mut Body, each: For) -> Option<()> {
+    let (first, count, together) = (each.lower(ir), each.extent(ir), iterations_of_a_task(ir, each)?);
+    let is_decided = together.as_constant().is_some() && count.as_constant().is_some();
     (!is_decided && !together.is(1)).then_some(())?;
     let builder = &mut Builder::before(ir, each);
     let together = named(builder, together);

@@ -1,13 +1,12 @@
 // RUN: terrace-compile %s --target c | FileCheck %s
 // RUN: %every-target %s --input '[3]' | FileCheck %s --check-prefix ONE
-// RUN: %every-target %s --input '[3,4,5]' | FileCheck %s --check-prefix SEVERAL
+// RUN: %every-target %s --dim n=20000 --check
 
 // CHECK:      if (
 // CHECK-NEXT: #pragma omp parallel for
 // CHECK:      } else {
 // CHECK-NEXT: for (
 // ONE:     [6]
-// SEVERAL: [6, 8, 10]
 func.func @double(%a: !tir.buffer<[n], i32>) {
   tir.for parallel %i : n {
     %x = tir.load %a[%i]
