@@ -20,7 +20,7 @@ impl Reader<'_> {
         // These only name it, or promise an alignment that we do not need.
         ["name", "buffer_name", "data_alignment"].into_iter().for_each(|name| _ = arguments.keyword(name));
         self.annotations(arguments.keyword("annotations"))?;
-        let layout = arguments.keyword("layout");
+        let (layout, older_kind) = (arguments.keyword("layout"), arguments.keyword("type"));
         let optional = [
             "dtype",
             "data",
@@ -34,9 +34,10 @@ impl Reader<'_> {
         ];
         let ([shape], [dtype, data, strides, offset, scope, _, _, kind, separators]) =
             arguments.bind(["shape"], optional)?;
-        if let Some(special) =
-            layout.iter().chain(&kind).find(|it| !it.text().is_ok_and(|it| it == "default" || it.is_empty()))
-        {
+        // An `auto` buffer has the stride 0 along an axis of one element, which no subscript can tell.
+        let is_dense =
+            |item: &Item| item.text().is_ok_and(|it| ["", "default", "auto"].contains(&it.as_str()));
+        if let Some(special) = [layout, kind, older_kind].into_iter().flatten().find(|it| !is_dense(it)) {
             return Err(special.expected("the default, dense layout"));
         }
         if let Some(separators) = separators.filter(|item| !item.elements().is_empty()) {

@@ -100,6 +100,14 @@ impl Reader<'_> {
             "handle" | "Ptr" => Object::Path("T.handle".into()),
             "meta_var" => meta(arguments)?,
             "Range" => Object::list(arguments.all()?.into_iter().map(|item| item.object)),
+            "call_intrin" if arguments.positional.len() >= 2 => {
+                let head = arguments.positional.drain(..2).collect_vec();
+                let (dtype, full) = (head[0].dtype()?, head[1].text()?);
+                let name = ["tir.", "tirx."].iter().find_map(|dialect| full.as_str().strip_prefix(dialect));
+                let name =
+                    name.ok_or_else(|| head[1].expected("a function of `tir`, such as \"tir.exp\""))?;
+                Object::Term(intrinsics::call(name, arguments, self.is_tirx)?.cast(dtype)?)
+            }
             "Let" => self.let_expression(arguments)?,
             "Buffer"
             | "buffer"

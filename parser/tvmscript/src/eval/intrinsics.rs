@@ -91,7 +91,25 @@ pub(super) fn call(name: &str, mut arguments: Arguments, rounds_to_even: bool) -
             Term::number(10, x.dtype, loc).binary(Pow, &x, loc)
         }
         "hypot" => hypotenuse(&floats(&arguments.exactly(["x", "y"])?)?, loc),
-        "q_multiply_shift" => multiply_fixed(&arguments.exactly(["x", "y", "q", "s"])?, loc),
+        "ldexp" => {
+            let [x, exponent] = arguments.exactly(["x1", "x2"])?;
+            let x = floats(&[x])?.remove(0);
+            let power = op(math::Exp2::op_name(), vec![exponent.term_of(x.dtype)?], x.dtype)?;
+            x.binary(Mul, &power, loc)
+        }
+        "q_multiply_shift" => {
+            let [x, y, q, s] = arguments.exactly(["x", "y", "q", "s"])?;
+            let s = wide(&s)?;
+            let right = wide(&q)?.binary(Sub, &s.with(Min, 0)?, loc)?;
+            multiply_fixed(&x, &y, &s.with(Max, 0)?, &right, loc)
+        }
+        "q_multiply_shift_per_axis" => {
+            let [x, y, left, right, q, shifts_left, _] =
+                arguments.exactly(["x", "y", "ls", "rs", "q", "is_lshift_required", "is_rshift_required"])?;
+            let shifts_left = shifts_left.term()?.cast(DType::BOOL)?;
+            let left = shifts_left.choice(&wide(&left)?, &Term::number(0, DType::I64, loc), false, loc)?;
+            multiply_fixed(&x, &y, &left, &wide(&q)?.binary(Add, &wide(&right)?, loc)?, loc)
+        }
         _ => {
             let known = float_function(if name == "round" && rounds_to_even { "nearbyint" } else { name });
             let Some((function, count)) = known else { bail!(loc, "cannot import `T.{name}`") };
@@ -191,12 +209,13 @@ fn hypotenuse(sides: &[Term], loc: Loc) -> Result<Term> {
     long.binary(Mul, &of(math::Sqrt::op_name(), &ratio.binary(Mul, &ratio, loc)?.with(Add, 1)?)?, loc)
 }
 
-/// `x * y * 2^s`, where `y` has `q` fractional bits, rounded half up.
-fn multiply_fixed(items: &[Item; 4], loc: Loc) -> Result<Term> {
-    let wide = |at: usize| items[at].integer()?.cast(DType::I64);
-    let (x, y, q, s) = (wide(0)?, wide(1)?, wide(2)?, wide(3)?);
-    let product = x.binary(ShiftLeft, &s.with(Max, 0)?, loc)?.binary(Mul, &y, loc)?;
-    let shift = q.binary(Sub, &s.with(Min, 0)?, loc)?;
-    let half = Term::index(1, loc).binary(ShiftLeft, &shift.with(Sub, 1)?, loc)?;
-    product.binary(Add, &half, loc)?.binary(ShiftRight, &shift, loc)?.cast(DType::I32)
+fn wide(item: &Item) -> Result<Term> {
+    item.integer()?.cast(DType::I64)
+}
+
+/// `(x << left) * y >> right` in 64 bits, rounded half up.
+fn multiply_fixed(x: &Item, y: &Item, left: &Term, right: &Term, loc: Loc) -> Result<Term> {
+    let product = wide(x)?.binary(ShiftLeft, left, loc)?.binary(Mul, &wide(y)?, loc)?;
+    let half = Term::index(1, loc).binary(ShiftLeft, &right.with(Sub, 1)?, loc)?;
+    product.binary(Add, &half, loc)?.binary(ShiftRight, right, loc)?.cast(DType::I32)
 }
