@@ -11,18 +11,13 @@ use terrace_dialects::func::{EXTENT_ATTR, Func, Return};
 use terrace_dialects::te::TensorType;
 use terrace_dialects::tir::{Alloc, BufferType, RESULT_ATTR};
 use terrace_dialects::{Shaped, reads_as};
-use terrace_ir::{Atom, Attr, Body, Diagnostic, Expr, Name, Symbol, Type, Value, bail, ensure};
+use terrace_ir::{Atom, Attr, Body, Expr, Name, Symbol, Type, Value, bail, ensure};
 use terrace_passes::general::eliminate_common_subexpressions;
 
 /// On a tensor or memref parameter, `{te.shape = "n, n + 1"}` gives the extent of each axis.
 pub(crate) const SHAPE_ATTR: &str = "te.shape";
 
-/// The function and its warnings.
-pub(super) fn import_function<'m>(
-    program: &Program<'m>,
-    function: Op<'m>,
-    mode: Mode,
-) -> Step<(Body, Vec<Diagnostic>)> {
+pub(super) fn import_function<'m>(program: &Program<'m>, function: Op<'m>, mode: Mode) -> Step<Body> {
     let mut extents = Extents::default();
     loop {
         let mut importer = Importer::new(program, function, mode, extents);
@@ -34,10 +29,12 @@ pub(super) fn import_function<'m>(
             continue;
         }
         outcome?;
-        let warnings = if mode == Mode::Stages { Vec::new() } else { recover(&mut ir) };
+        if mode != Mode::Stages {
+            recover(&mut ir)?;
+        }
         eliminate_common_subexpressions(&mut ir);
         checks.into_iter().for_each(|check| super::generic::skip_unused_axes(&mut ir, check));
-        return Ok((ir, warnings));
+        return Ok(ir);
     }
 }
 

@@ -145,10 +145,9 @@ impl<'m> Importer<'_, 'm> {
         self.need_loops()?;
         let (([lower, upper, steps], firsts), variables) = (self.parallel_bounds(op)?, op.body().arguments());
         // The iterations of a reduction meet in its slot.
-        let ranges =
-            itertools::izip!(&variables, lower, upper, steps).map(|(&variable, lower, upper, step)| {
-                self.range(variable, [lower, upper, step], firsts.is_empty())
-            });
+        let is_claimed = firsts.is_empty() && (op.name() == "scf.forall" || !self.program.shares_temporaries);
+        let ranges = itertools::izip!(&variables, lower, upper, steps)
+            .map(|(&variable, lower, upper, step)| self.range(variable, [lower, upper, step], is_claimed));
         let ranges = ranges.collect::<Step<Vec<_>>>()?;
         let slots = self.filled_slots(&op.results(), firsts)?;
         self.nest(&ranges, |this, point| {

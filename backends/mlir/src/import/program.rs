@@ -25,21 +25,23 @@ const DECLARED_HINTS: [&str; 4] = ["library_call", "mapping", "no_inline", "nont
 pub(super) struct Program<'m> {
     pub(super) places: &'m Places,
     pub(super) symbols: Map<Name, Op<'m>>,
+    /// Whether bufferization may have given the iterations of an `scf.parallel` or an `affine.parallel` one
+    /// buffer for their tensors. What the source claims of those loops then no longer holds.
+    pub(super) shares_temporaries: bool,
 }
 
 impl<'m> Program<'m> {
     fn new(module: &'m Module<'m>, places: &'m Places) -> Program<'m> {
         let symbols = Op::of(module).body().ops().into_iter().filter_map(|op| Some((symbol_name(op)?, op)));
-        Program { places, symbols: symbols.collect() }
+        Program { places, symbols: symbols.collect(), shares_temporaries: false }
     }
 
-    /// Whether a function, or one that it calls, has such a value.
-    fn reaches(&self, function: Op<'m>, test: fn(Val<'m>) -> bool) -> bool {
+    /// Whether a function, or one that it calls, has such an op.
+    fn reaches(&self, function: Op<'m>, test: fn(Op<'m>) -> bool) -> bool {
         let (mut seen, mut pending) = (Set::default(), vec![function]);
         while let Some(function) = pending.pop() {
             for op in function.walk() {
-                let arguments = op.blocks().into_iter().flat_map(|block| block.arguments());
-                if arguments.chain(op.results()).any(test) {
+                if test(op) {
                     return true;
                 }
                 pending.extend(
@@ -49,6 +51,23 @@ impl<'m> Program<'m> {
         }
         false
     }
+}
+
+fn defines<'m>(op: Op<'m>, test: fn(Val<'m>) -> bool) -> bool {
+    op.blocks().into_iter().flat_map(|block| block.arguments()).chain(op.results()).any(test)
+}
+
+/// Upstream's bufferization keeps the iterations apart only in an `scf.forall`.
+fn is_parallel_over_tensors(op: Op<'_>) -> bool {
+    ["scf.parallel", "affine.parallel"].contains(&op.name())
+        && op.walk().into_iter().any(|inner| defines(inner, Val::is_tensor))
+}
+
+/// A schedule in upstream's `transform` dialect, or a module of those.
+fn is_transform_script(op: Op<'_>) -> bool {
+    let is_step = |op: Op<'_>| op.name().starts_with("transform.");
+    let inside = if op.name() == "builtin.module" { op.body().ops() } else { vec![op] };
+    !inside.is_empty() && inside.into_iter().all(is_step)
 }
 
 pub(super) fn symbol_name(op: Op<'_>) -> Option<Name> {
@@ -69,7 +88,7 @@ pub(super) fn import(
     only: Option<&str>,
 ) -> Result<Imported, Vec<Diagnostic>> {
     let (mut module, places) = (session.parse(bytes)?, &*session.places);
-    let mut warnings = unused_hints(&module, places);
+    let warnings = unused_hints(&module, places);
     normalize(session, &mut module)?;
     let bufferized = LazyCell::new(|| {
         let mut copy =
@@ -90,7 +109,7 @@ pub(super) fn import(
     let (mut imported, mut errors) = (builtin::Module::empty(Loc::UNKNOWN), Vec::new());
     let is_wanted =
         |op: &Op<'_>| !GLOBALS.contains(&op.name()) && (only.is_none() || only == symbol_name(*op));
-    for op in top.body().ops().into_iter().filter(is_wanted) {
+    for op in top.body().ops().into_iter().filter(is_wanted).filter(|&op| !is_transform_script(op)) {
         let (kind, loc) = (op.name(), places.loc(op.location()));
         let Some(name) = symbol_name(op).filter(|_| kind == "func.func") else {
             errors.push(error!(loc, "cannot import `{kind}` here: expected a function or a global"));
@@ -100,24 +119,23 @@ pub(super) fn import(
         if !has_body(&op) || (only.is_none() && !is_public(op) && called.contains(&name)) {
             continue;
         }
-        let has_memrefs = program.reaches(op, Val::is_memref);
+        let has_memrefs = program.reaches(op, |op| defines(op, Val::is_memref));
         let mut attempt =
             if has_memrefs { Err(Stop::NeedsLoops) } else { import_function(&program, op, Mode::Stages) };
         if matches!(attempt, Err(Stop::NeedsLoops)) {
             let mode = Mode::Loops { may_alias: has_memrefs };
-            attempt = if !is_bufferized && program.reaches(op, Val::is_tensor) {
+            attempt = if !is_bufferized && program.reaches(op, |op| defines(op, Val::is_tensor)) {
+                let shares_temporaries = program.reaches(op, is_parallel_over_tensors);
                 let program =
                     Program::new(LazyCell::force(&bufferized).as_ref().map_err(Vec::clone)?, places);
+                let program = Program { shares_temporaries, ..program };
                 import_function(&program, program.symbols[&name], mode)
             } else {
                 import_function(&program, op, mode)
             };
         }
         match attempt {
-            Ok((function, remarks)) => {
-                warnings.extend(remarks);
-                add(&mut imported, function);
-            }
+            Ok(function) => add(&mut imported, function),
             Err(Stop::Refused(fault)) => errors.push(fault.or_at(loc)),
             Err(Stop::NeedsLoops | Stop::Restart) => {
                 unreachable!("loops can say anything, and a function restarts itself")
@@ -161,10 +179,16 @@ fn keep_partly_written_outputs<'m>(module: &'m Module<'m>) {
     }
 }
 
-/// A warning at the first use of each attribute that may be a directive for another compiler.
+/// A warning at each transform script, and at the first use of each attribute that may be a directive for another compiler.
 fn unused_hints<'m>(module: &'m Module<'m>, places: &Places) -> Vec<Diagnostic> {
     let (mut seen, mut warnings) = (Set::default(), Vec::new());
-    for op in Op::of(module).walk().into_iter().skip(1) {
+    let (scripts, others): (Vec<_>, Vec<_>) =
+        Op::of(module).body().ops().into_iter().partition(|&op| is_transform_script(op));
+    for script in scripts {
+        let message = "this transform script is left out; `mlir-opt --transform-interpreter` applies it";
+        warnings.push(Diagnostic::new(Severity::Warning, places.loc(script.location()), message));
+    }
+    for op in others.into_iter().flat_map(Op::walk) {
         let mut hints = if op.name() == "func.func" { Vec::new() } else { op.extra_attr_names() };
         hints.retain(|name| name != "linalg.memoized_indexing_maps");
         let is_set = |name: &&str| op.optional_attr(name).is_some_and(|attr| attr.text() != "false");

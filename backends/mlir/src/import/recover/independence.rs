@@ -36,8 +36,12 @@ pub(super) fn independence(ir: &Body, each: For, scope: Op) -> Independence {
             continue;
         } else if !each.assume_independent(ir) {
             return Independence::Unknown;
-        } else if both.is_certain(&in_order) {
-            let message = "this loop runs serially, since its iterations are not independent";
+        }
+        // Subscripts such as `i * n` meet where `n` is 0, which refutes nothing.
+        let extents = subscripts.flat_map(|(a, b)| [a.extents(), b.extents()]).flatten();
+        let not_empty = extents.map(|name| Cond::ge(Expr::extent(name), 1));
+        if both.is_certain(&not_empty.chain(in_order).collect::<Vec<_>>()) {
+            let message = "the iterations of this parallel loop depend on one another";
             return Independence::Refuted(both.refuse(ir.loc(each), message));
         }
         verdict = Independence::Assumed;

@@ -13,17 +13,17 @@ use super::stages::Names;
 use independence::{Independence, independence};
 use terrace_analysis::Facts;
 use terrace_dialects::tir::{For, If, LoopKind, Store};
-use terrace_ir::{Body, Diagnostic, Op, Severity};
+use terrace_ir::{Body, Op, Result};
 
 /// Below this many stores, starting threads costs more than it saves.
 const MIN_PARALLEL_WORK: i64 = 1 << 16;
 
-/// The loops come in serial, and marked `assume_independent` where the source says so. Returns a
-/// warning for each such claim that is false.
-pub(super) fn recover(ir: &mut Body) -> Vec<Diagnostic> {
+/// The loops come in serial, and marked `assume_independent` where the source says so. Such a claim
+/// is refused if it is false.
+pub(super) fn recover(ir: &mut Body) -> Result<()> {
     let root = ir.root();
     remove_dead_ops(ir, root);
-    let warnings = ir.all::<For>(root).into_iter().filter_map(|each| settle_claim(ir, each)).collect();
+    ir.all::<For>(root).into_iter().try_for_each(|each| check_claim(ir, each))?;
     let (mut names, mut formed) = (Names::default(), Vec::new());
     for top in outermost_loops(ir, root) {
         let is_alone = ir.ancestors(top.into()).all(|outer| outer == root || ir.is::<If>(outer));
@@ -44,7 +44,7 @@ pub(super) fn recover(ir: &mut Body) -> Vec<Diagnostic> {
     {
         each.set_assume_independent(ir, false);
     }
-    warnings
+    Ok(())
 }
 
 /// Unlike `--cse`, this leaves each constant in the nest that uses it.
@@ -56,13 +56,12 @@ fn remove_dead_ops(ir: &mut Body, holder: Op) {
     }
 }
 
-/// Withdraws a claim that is false. One that stays is proved, or can be neither proved nor refuted.
-fn settle_claim(ir: &mut Body, each: For) -> Option<Diagnostic> {
-    each.assume_independent(ir).then_some(())?;
-    let Independence::Refuted(conflict) = independence(ir, each, each.into()) else { return None };
-    each.set_assume_independent(ir, false);
-    let warning = Diagnostic::new(Severity::Warning, conflict.loc(), conflict.message());
-    Some(conflict.notes().iter().fold(warning, |warning, (loc, note)| warning.with_note(*loc, note)))
+/// A claim that passes is proved, or can be neither proved nor refuted.
+fn check_claim(ir: &Body, each: For) -> Result<()> {
+    match each.assume_independent(ir).then(|| independence(ir, each, each.into())) {
+        Some(Independence::Refuted(conflict)) => Err(conflict),
+        _ => Ok(()),
+    }
 }
 
 /// The loops inside an op that no other loop inside it holds.
