@@ -157,7 +157,8 @@ impl Draft {
     pub fn finish(&mut self) -> OpState {
         let mut state = OpState::new(self.name);
         state.operands.extend(self.operands.iter().map(|&(_, value)| value));
-        let (index_operands, index_attrs) = encode_indices(&self.indices);
+        let (index_operands, index_attrs) =
+            if self.indices.is_empty() { Default::default() } else { encode_indices(&self.indices) };
         state.operands.extend_from_slice(&index_operands);
         self.attrs.extend(index_attrs);
         if self.name.has_segments() {
@@ -167,7 +168,9 @@ impl Draft {
             let sizes = sizes.chain(self.name.has_indices().then_some(index_operands.len()));
             self.attrs.push((SEGMENT_SIZES.into(), segment_sizes(sizes)));
         }
-        state.attrs = self.attrs.drain(..).collect();
+        if !self.attrs.is_empty() {
+            state.attrs = self.attrs.drain(..).collect();
+        }
         self.derive_types(state.attrs);
         state.results.extend(self.results.iter().map(|&(_, ty)| ty));
         self.regions.sort_by_key(|&(field, _)| field);

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock, RwLock};
 
 struct SourceData {
     name: Name,
-    text: Arc<str>,
+    text: Arc<String>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -21,8 +21,9 @@ pub struct Source(u32);
 
 impl Source {
     /// Registers a text of less than 4 GiB under the name that messages show.
-    pub fn new(name: &str, text: impl Into<Arc<str>>) -> Source {
-        let data = SourceData { name: name.into(), text: text.into(), line_starts: OnceLock::new() };
+    pub fn new(name: &str, text: impl Into<String>) -> Source {
+        let data =
+            SourceData { name: name.into(), text: Arc::new(text.into()), line_starts: OnceLock::new() };
         let mut sources = SOURCES.write().expect(UNPOISONED);
         sources.push(Arc::new(data));
         Source(sources.len() as u32 - 1)
@@ -38,13 +39,13 @@ impl Source {
     }
 
     /// The whole text.
-    pub fn text(self) -> Arc<str> {
+    pub fn text(self) -> Arc<String> {
         self.data().text.clone()
     }
 
     /// Frees the text, for a process that reads an unbounded number of them.
     pub fn forget(self) {
-        let empty = SourceData { name: self.name(), text: "".into(), line_starts: OnceLock::new() };
+        let empty = SourceData { name: self.name(), text: Arc::default(), line_starts: OnceLock::new() };
         SOURCES.write().expect(UNPOISONED)[self.0 as usize] = Arc::new(empty);
     }
 

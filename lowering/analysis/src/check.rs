@@ -10,11 +10,10 @@ use terrace_ir::{Body, Cond, Diagnostic, Expr, Name, Op, Result, Value, error};
 /// Checks every function of a verified module.
 pub fn check(module: &Body) -> Result<(), Vec<Diagnostic>> {
     let mut faults = check_function(module);
-    let symbols = std::cell::LazyCell::new(|| terrace_ir::Symbols::new(module));
-    for (_, body) in module.nested_bodies() {
-        faults.extend(terrace_ir::recurse(|| check(body)).err().into_iter().flatten());
-        faults.extend(crate::dataflow::check_hardware(body, &symbols));
-    }
+    let symbols = std::sync::LazyLock::new(|| terrace_ir::Symbols::new(module));
+    faults.extend(module.check_nested(|body| {
+        [check(body).err().unwrap_or_default(), crate::dataflow::check_hardware(body, &symbols)].concat()
+    }));
     if faults.is_empty() { Ok(()) } else { Err(faults) }
 }
 

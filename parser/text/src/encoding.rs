@@ -7,13 +7,14 @@ use terrace_ir::{Loc, Result, Source, bail, ensure};
 pub const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 
 /// Registers the bytes of a file as a source, or says why they are not text.
-pub fn decode_source(name: &str, bytes: &[u8]) -> Result<Source> {
+pub fn decode_source(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Source> {
+    let bytes = bytes.into();
     check_size(name, bytes.len())?;
     let at_start = || Loc::new(Source::new(name, ""), 0..0);
     if let [0xFF, 0xFE, ..]
     | [0xFE, 0xFF, ..]
     | [1..=0x7F, 0, 1..=0x7F, 0, ..]
-    | [0, 1..=0x7F, 0, 1..=0x7F, ..] = bytes
+    | [0, 1..=0x7F, 0, 1..=0x7F, ..] = bytes[..]
     {
         bail!(
             at_start(),
@@ -26,10 +27,10 @@ pub fn decode_source(name: &str, bytes: &[u8]) -> Result<Source> {
         at_start(),
         "expected text, found MLIR bytecode; `mlir-opt --mlir-print-op-generic` turns it into text"
     );
-    match std::str::from_utf8(bytes) {
+    match String::from_utf8(bytes) {
         Ok(text) => Ok(Source::new(name, text)),
         Err(error) => {
-            let at = error.valid_up_to();
+            let (at, bytes) = (error.utf8_error().valid_up_to(), error.as_bytes());
             let shown = Source::new(name, String::from_utf8_lossy(&bytes[..=at]));
             let loc = Loc::new(shown, at..at + char::REPLACEMENT_CHARACTER.len_utf8());
             bail!(loc, "expected UTF-8 text, found the byte 0x{:02X}; save the file as UTF-8", bytes[at])

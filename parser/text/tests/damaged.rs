@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn random_bytes(bytes: Vec<u8>, text in r#"[ -~é\n]{0,80}"#) {
-        match decode_source("test.mlir", &bytes) {
+        match decode_source("test.mlir", &bytes[..]) {
             Ok(source) => prop_assert!(parse(source, ParseOptions::default()).err().is_none_or(|errors| !errors.is_empty())),
             Err(error) => prop_assert!(error.message().starts_with("expected UTF-8 text")),
         }

@@ -18,7 +18,7 @@ fn module(functions: usize, ops: usize, constant: impl Fn(usize) -> String) -> S
 
 #[test]
 fn functions_keep_their_order() {
-    for (functions, ops) in [(1000, 10), (1, 20_000)] {
+    for (functions, ops) in [(1000, 10), (1, 40_000)] {
         let text = module(functions, ops, |at| (at % 100).to_string());
         assert_eq!(print(&accept(&text), CUSTOM), text);
     }
@@ -35,6 +35,21 @@ fn errors_do_not_depend_on_threads() {
     let serial = messages(1);
     assert!(serial[0].ends_with("found `1000`") && serial[99].contains("found `1693`"), "{serial:#?}");
     assert_eq!(messages(4), serial);
+}
+
+#[test]
+fn a_flood_of_errors_stops_the_thread_that_reads_ahead() {
+    let errors = read(&module(1, 100_000, |_| "0".into()).replace("addi", "add")).err();
+    assert_eq!(errors.expect("the text is refused").len(), 100);
+}
+
+#[test]
+fn the_text_of_a_nest_is_linear_in_its_depth() {
+    let size = |depth: usize| {
+        let loops: String = (0..depth).map(|level| format!("tir.for %i{level} : 2 {{\n")).collect();
+        print(&accept(&(loops + &"}\n".repeat(depth))), CUSTOM).len()
+    };
+    assert!(size(2000) < 12 * size(200));
 }
 
 #[test]

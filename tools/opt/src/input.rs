@@ -39,7 +39,7 @@ pub(crate) fn parse_part(
 /// Reads UTF-8 text from a file, or from standard input for `-`.
 pub fn read_source(path: &Path) -> Result<Source> {
     let (name, bytes) = read_file(path)?;
-    terrace_parser::decode_source(&name, &bytes)
+    terrace_parser::decode_source(&name, bytes)
 }
 
 /// The name that messages give a file, and its bytes.

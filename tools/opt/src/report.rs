@@ -40,8 +40,17 @@ pub fn report(diagnostics: &[Diagnostic]) {
 }
 
 #[derive(Default)]
+struct Text(Arc<String>);
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+#[derive(Default)]
 struct Files {
-    files: SimpleFiles<&'static str, Arc<str>>,
+    files: SimpleFiles<&'static str, Text>,
     ids: Map<Source, usize>,
 }
 
@@ -80,7 +89,8 @@ impl Files {
         if line_end - line_start > MAX_QUOTED_LINE {
             return None;
         }
-        let file = *self.ids.entry(source).or_insert_with(|| self.files.add(source.name().as_str(), text));
+        let file =
+            *self.ids.entry(source).or_insert_with(|| self.files.add(source.name().as_str(), Text(text)));
         Some((file, range.start..range.end.clamp(range.start, line_end)))
     }
 }

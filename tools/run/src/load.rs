@@ -35,7 +35,7 @@ pub fn load_entry(path: &Path, entry: Option<&str>) -> Result<Body, Failure> {
     if bytes.starts_with(terrace_parser::BYTECODE_MAGIC) {
         return upstream::import(&name, &bytes, None, entry);
     }
-    let source = terrace_parser::decode_source(&name, &bytes)?;
+    let source = terrace_parser::decode_source(&name, bytes)?;
     match Format::of(path, source) {
         Format::Mlir => upstream::load_text(source, entry),
         Format::TvmScript => {

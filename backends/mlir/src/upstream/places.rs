@@ -13,7 +13,7 @@ const MAX_NAMES_BYTES: usize = 256;
 #[derive(Default)]
 pub(crate) struct Places {
     source: Option<Source>,
-    text: Arc<str>,
+    text: Arc<String>,
     line_starts: Vec<usize>,
 }
 

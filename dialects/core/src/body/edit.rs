@@ -1,9 +1,10 @@
 //! Making, changing and erasing ops, blocks and values.
 
-use super::{Block, BlockData, Body, Control, Op, OpData, Region, RegionData, Value, ValueData, ValueDef};
+use super::{
+    Block, BlockData, Body, Control, Op, OpData, Region, RegionData, Span, Value, ValueData, ValueDef,
+};
 use crate::{Attr, Dict, Loc, Name, OpName, Type};
 use smallvec::SmallVec;
-use std::num::NonZeroU32;
 
 /// Everything that makes an op, before it exists.
 #[derive(Clone)]
@@ -48,8 +49,8 @@ impl Body {
     pub fn create(&mut self, state: OpState, loc: Loc) -> Op {
         let OpState { name, operands, results, attrs, regions, successors } = state;
         let op = Op::from_index(self.ops.len());
-        let results =
-            results.iter().zip(0..).map(|(&ty, at)| self.new_value(ty, ValueDef::Result(op, at))).collect();
+        let first_result = self.values.len();
+        results.iter().zip(0..).for_each(|(&ty, at)| _ = self.new_value(ty, ValueDef::Result(op, at)));
         regions.iter().for_each(|&region| self.region_mut(region).parent = Some(op));
         let has_control = !regions.is_empty() || !successors.is_empty();
         self.ops.push(OpData {
@@ -60,14 +61,13 @@ impl Body {
             previous: None,
             next: None,
             order: 0,
-            operands,
-            links: SmallVec::new(),
-            results,
+            operands: Span::default(),
+            results: Span::new(first_result, results.len()),
             control: has_control.then(|| Box::new(Control { regions, successors })),
             is_stub: false,
             is_erased: false,
         });
-        self.link_operands(op);
+        self.link_operands(op, Span::default(), &operands);
         op
     }
 
@@ -82,8 +82,7 @@ impl Body {
     pub fn adopt(&mut self, mut body: Body) -> Op {
         let stub = self.create(OpState::new(body.name(body.root())), body.loc(body.root()));
         self.op_mut(stub).is_stub = true;
-        body.ops.shrink_to_fit();
-        body.values.shrink_to_fit();
+        body.arenas().into_iter().for_each(|arena| arena.shrink_to_fit());
         self.nested.insert(stub, body);
         stub
     }
@@ -162,19 +161,22 @@ impl Body {
     }
 
     fn new_value(&mut self, ty: Type, def: ValueDef) -> Value {
-        Value::from_index(self.values.push(ValueData { ty, def, name: None, number: None, first_use: None }))
+        let data = ValueData { ty, def, name: Span::default(), first_use: None };
+        let value = Value::from_index(self.values.push(data));
+        self.value_ids.push(value);
+        value
     }
 
     /// Names a value for printing. Results of one op that share a name print as `%name:2`.
     pub fn set_value_name(&mut self, value: Value, name: impl Into<Option<Name>>) {
-        let data = self.value_mut(value);
-        (data.name, data.number) = (name.into(), None);
+        self.spell_value(value, name.into().map_or("", Name::as_str));
     }
 
-    /// Names a value `%number`, more cheaply than [`Body::set_value_name`] would.
-    pub fn set_value_number(&mut self, value: Value, number: u32) {
-        let data = self.value_mut(value);
-        (data.name, data.number) = (None, NonZeroU32::new(number.wrapping_add(1)));
+    /// As [`Body::set_value_name`], for a name that need not be interned.
+    #[doc(hidden)]
+    pub fn spell_value(&mut self, value: Value, name: &str) {
+        self.value_mut(value).name = Span::new(self.names.len(), name.len());
+        self.names.push_str(name);
     }
 
     /// Changes a value's type in place.
@@ -246,10 +248,8 @@ impl Body {
         assert_eq!(self.results(op).len(), values.len(), "replacing `{}`", self.name(op));
         for (position, &new) in values.iter().enumerate() {
             let old = self.results(op)[position];
-            if new > old && matches!(self.value(new), ValueData { name: None, number: None, .. }) {
-                let ValueData { name, number, .. } = *self.value(old);
-                let data = self.value_mut(new);
-                (data.name, data.number) = (name, number);
+            if new > old && self.value_text(new).is_empty() {
+                self.value_mut(new).name = self.value(old).name;
             }
             self.replace_uses(old, new);
         }

@@ -17,8 +17,7 @@ pub use edit::{Change, OpState};
 pub use order::Place;
 
 use crate::{Attr, Datum, Dict, Loc, Name, OpName, Traits, Type, TypedOp};
-use arena::Arena;
-use smallvec::SmallVec;
+use arena::{Arena, Journalled, Span};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
@@ -94,10 +93,10 @@ struct OpData {
     next: Option<Op>,
     /// Increases along a block.
     order: u64,
-    operands: SmallVec<[Value; 4]>,
-    /// Each operand's neighbours in its value's use-list.
-    links: SmallVec<[uses::Link; 2]>,
-    results: SmallVec<[Value; 4]>,
+    /// In `operands` and `links`.
+    operands: Span,
+    /// In `values` and `value_ids`.
+    results: Span,
     control: Option<Box<Control>>,
     is_stub: bool,
     is_erased: bool,
@@ -114,10 +113,9 @@ struct Control {
 struct ValueData {
     ty: Type,
     def: ValueDef,
-    name: Option<Name>,
-    /// One more than the `N` of a name `%N`. Most names are such, and interning them all is slow.
-    number: Option<NonZeroU32>,
-    first_use: Option<Use>,
+    /// In `names`, and empty if it has none.
+    name: Span,
+    first_use: Option<uses::Slot>,
 }
 
 #[derive(Clone, Default)]
@@ -141,6 +139,13 @@ struct RegionData {
 pub struct Body {
     ops: Arena<OpData>,
     values: Arena<ValueData>,
+    /// Each value's own id, so that an op's results, which are consecutive, can be a slice.
+    value_ids: Arena<Value>,
+    /// The operands of all ops, and beside each its place in a use-list.
+    operands: Arena<Value>,
+    links: Arena<uses::Link>,
+    /// The names of values, end to end. Few are used twice, so interning them would only cost time.
+    names: String,
     blocks: Arena<BlockData>,
     regions: Arena<RegionData>,
     nested: BTreeMap<Op, Body>,
@@ -154,10 +159,13 @@ impl Body {
         Body::default()
     }
 
-    /// Makes room for about this many more ops of one result each, if there is memory to spare.
+    /// Makes room for about this many more ops of two operands and a result each, if there is memory to spare.
     pub fn reserve(&mut self, ops: usize) {
         self.ops.reserve(ops);
         self.values.reserve(ops);
+        self.value_ids.reserve(ops);
+        self.operands.reserve(2 * ops);
+        self.links.reserve(2 * ops);
     }
 
     /// The isolated op that this body is.
@@ -178,6 +186,10 @@ impl Body {
     /// A bound on [`Value::index`], for side tables.
     pub fn value_capacity(&self) -> usize {
         self.values.len()
+    }
+
+    pub(crate) fn region_capacity(&self) -> usize {
+        self.regions.len()
     }
 
     /// The body of an isolated op inside this one.
@@ -243,13 +255,13 @@ impl Body {
     /// The op's operands; those of its inline indices come last.
     #[inline]
     pub fn operands(&self, op: Op) -> &[Value] {
-        &self.op(op).operands
+        self.operands.slice(self.op(op).operands)
     }
 
     /// The op's results.
     #[inline]
     pub fn results(&self, op: Op) -> &[Value] {
-        &self.op(op).results
+        self.value_ids.slice(self.op(op).results)
     }
 
     /// The op's regions. Those of a nested isolated op are in [`Body::nested`].
@@ -365,13 +377,21 @@ impl Body {
 
     /// The user's name for the value, without the `%`.
     pub fn value_name(&self, value: Value) -> Option<Name> {
-        let ValueData { name, number, .. } = *self.value(value);
-        name.or_else(|| Some(itoa::Buffer::new().format(number?.get() - 1).into()))
+        Some(self.value_text(value)).filter(|text| !text.is_empty()).map(Name::new)
     }
 
     /// The user's name for the value, unless that is a number, which printing does not keep.
-    pub(crate) fn value_word(&self, value: Value) -> Option<Name> {
-        self.value(value).name.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))
+    pub(crate) fn value_word(&self, value: Value) -> Option<&str> {
+        Some(self.value_text(value)).filter(|text| !text.bytes().all(|byte| byte.is_ascii_digit()))
+    }
+
+    pub(crate) fn value_text(&self, value: Value) -> &str {
+        &self.names[self.value(value).name.range()]
+    }
+
+    fn arenas(&mut self) -> [&mut dyn Journalled; 7] {
+        let Body { ops, values, value_ids, operands, links, blocks, regions, .. } = self;
+        [ops, values, value_ids, operands, links, blocks, regions]
     }
 
     /// What the value is, if an op with [`Traits::CONSTANT`] defines it.
@@ -383,17 +403,13 @@ impl Body {
     /// Runs `change`, and undoes all of it if it fails. Changes inside nested bodies stay.
     pub fn transaction<T, E>(&mut self, change: impl FnOnce(&mut Body) -> Result<T, E>) -> Result<T, E> {
         let logged = self.changes.as_ref().map_or(0, Vec::len);
-        self.ops.begin();
-        self.values.begin();
-        self.blocks.begin();
-        self.regions.begin();
+        let named = self.names.len();
+        self.arenas().into_iter().for_each(|arena| arena.begin());
         let outcome = change(self);
         let keep = outcome.is_ok();
-        self.ops.end(keep);
-        self.values.end(keep);
-        self.blocks.end(keep);
-        self.regions.end(keep);
+        self.arenas().into_iter().for_each(|arena| arena.end(keep));
         if !keep {
+            self.names.truncate(named);
             self.nested.split_off(&Op::from_index(self.ops.len()));
             self.changes.iter_mut().for_each(|changes| changes.truncate(logged));
         }

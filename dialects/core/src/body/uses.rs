@@ -1,18 +1,36 @@
 //! Use-lists, linked through the operands, so that adding or removing a use is O(1).
 
-use super::{Body, Change, Op, Use, Value};
+use super::{Body, Change, Op, Span, Use, Value};
+use std::num::NonZeroU32;
 
-#[derive(Clone, Copy, Default)]
+/// An operand, by its position among those of all ops.
+#[derive(Clone, Copy)]
+pub(super) struct Slot(NonZeroU32);
+
+impl Slot {
+    fn at(index: usize) -> Slot {
+        Slot(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Link {
-    previous: Option<Use>,
-    next: Option<Use>,
+    user: Op,
+    previous: Option<Slot>,
+    next: Option<Slot>,
 }
 
 impl Body {
     /// The uses of a value, the latest made first.
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> {
-        std::iter::successors(self.value(value).first_use, |at| {
-            self.op(at.op).links[at.position as usize].next
+        let next = |slot: &Slot| self.links.get(slot.index()).next;
+        std::iter::successors(self.value(value).first_use, next).map(|slot| {
+            let op = self.links.get(slot.index()).user;
+            Use { op, position: (slot.index() - self.op(op).operands.range().start) as u32 }
         })
     }
 
@@ -32,26 +50,23 @@ impl Body {
 
     /// Makes one operand use another value.
     pub fn set_operand(&mut self, at: Use, value: Value) {
-        self.unlink_use(at);
-        self.op_mut(at.op).operands[at.position as usize] = value;
-        self.link_use(at);
-        self.log(Change::Modified(at.op));
+        let index = self.op(at.op).operands.range().nth(at.position as usize);
+        self.redirect(Slot::at(index.expect("the op has this operand")), value);
     }
 
     /// Replaces all of an op's operands.
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
-        self.unlink_operands(op);
-        self.op_mut(op).operands = operands.into();
-        self.link_operands(op);
+        let freed = self.unlink_operands(op);
+        self.link_operands(op, freed, operands);
         self.log(Change::Modified(op));
     }
 
     /// Makes every use of `old` a use of `new`.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         while old != new
-            && let Some(at) = self.value(old).first_use
+            && let Some(slot) = self.value(old).first_use
         {
-            self.set_operand(at, new);
+            self.redirect(slot, new);
         }
     }
 
@@ -61,40 +76,52 @@ impl Body {
         inside.into_iter().for_each(|at| self.set_operand(at, new));
     }
 
-    pub(super) fn link_operands(&mut self, op: Op) {
-        let data = self.op_mut(op);
-        let count = data.operands.len();
-        data.links.resize(count, Link::default());
-        (0..count as u32).for_each(|position| self.link_use(Use { op, position }));
+    /// Gives operands to an op that has none, in the slots that it freed if they are enough.
+    pub(super) fn link_operands(&mut self, user: Op, freed: Span, operands: &[Value]) {
+        let mut start = freed.range().start;
+        if operands.len() > freed.range().len() {
+            start = self.operands.len();
+            for &value in operands {
+                self.operands.push(value);
+                self.links.push(Link { user, previous: None, next: None });
+            }
+        }
+        self.op_mut(user).operands = Span::new(start, operands.len());
+        (start..).zip(operands).for_each(|(index, &value)| self.link_use(Slot::at(index), value));
     }
 
-    pub(super) fn unlink_operands(&mut self, op: Op) {
-        (0..self.operands(op).len() as u32).for_each(|position| self.unlink_use(Use { op, position }));
-        self.op_mut(op).operands.clear();
+    /// Takes an op's operands away, and returns their slots.
+    pub(super) fn unlink_operands(&mut self, op: Op) -> Span {
+        let freed = std::mem::take(&mut self.op_mut(op).operands);
+        freed.range().for_each(|index| self.unlink_use(Slot::at(index)));
+        freed
     }
 
-    fn link_mut(&mut self, at: Use) -> &mut Link {
-        &mut self.op_mut(at.op).links[at.position as usize]
+    fn redirect(&mut self, slot: Slot, value: Value) {
+        self.unlink_use(slot);
+        self.link_use(slot, value);
+        self.log(Change::Modified(self.links.get(slot.index()).user));
     }
 
-    fn link_use(&mut self, at: Use) {
-        let value = self.operands(at.op)[at.position as usize];
-        let next = self.value_mut(value).first_use.replace(at);
-        *self.link_mut(at) = Link { previous: None, next };
+    fn link_use(&mut self, slot: Slot, value: Value) {
+        *self.operands.get_mut(slot.index()) = value;
+        let next = self.value_mut(value).first_use.replace(slot);
+        let link = self.links.get_mut(slot.index());
+        (link.previous, link.next) = (None, next);
         if let Some(next) = next {
-            self.link_mut(next).previous = Some(at);
+            self.links.get_mut(next.index()).previous = Some(slot);
         }
     }
 
-    fn unlink_use(&mut self, at: Use) {
-        let value = self.operands(at.op)[at.position as usize];
-        let Link { previous, next } = *self.link_mut(at);
+    fn unlink_use(&mut self, slot: Slot) {
+        let value = *self.operands.get(slot.index());
+        let Link { previous, next, .. } = *self.links.get(slot.index());
         match previous {
-            Some(previous) => self.link_mut(previous).next = next,
+            Some(previous) => self.links.get_mut(previous.index()).next = next,
             None => self.value_mut(value).first_use = next,
         }
         if let Some(next) = next {
-            self.link_mut(next).previous = previous;
+            self.links.get_mut(next.index()).previous = previous;
         }
         self.log(Change::Released(value));
     }

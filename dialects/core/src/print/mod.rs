@@ -13,6 +13,10 @@ use builtin::{write_dict, write_signature};
 use names::Names;
 use rayon::prelude::*;
 use std::fmt::Write;
+use std::sync::LazyLock;
+
+/// Room that is not used costs nothing, while growing would copy the text.
+const LIKELY_BYTES_PER_OP: usize = 64;
 
 /// How to print.
 #[derive(Clone, Copy, Default, Debug)]
@@ -25,11 +29,22 @@ pub struct PrintOptions {
 
 /// The text of a body, ending in a newline.
 pub fn print(ir: &Body, options: PrintOptions) -> String {
-    let text = Printer::render(ir, options, 0, None, String::new()) + "\n";
+    let mut text = String::new();
+    let ops: usize = ir.nested_bodies().map(|(_, body)| body.op_capacity()).sum();
+    _ = text.try_reserve(ops * LIKELY_BYTES_PER_OP);
+    let text = Printer::render(ir, options, 0, None, text) + "\n";
     match ir.attr(ir.root(), OpName::FILE_METADATA).and_then(Attr::as_str) {
         Some(metadata) => text + "\n" + metadata + "\n",
         None => text,
     }
+}
+
+/// A line break and its indentation. That stops growing at a depth where no one reads it, or the
+/// text of a nest would be quadratic in its depth.
+fn margin(indent: usize) -> &'static str {
+    const DEEPEST: usize = 64;
+    static WIDEST: LazyLock<String> = LazyLock::new(|| format!("\n{}", "  ".repeat(DEEPEST)));
+    &WIDEST[..1 + 2 * indent.min(DEEPEST)]
 }
 
 /// Writes the text of ops. Its methods chain.
@@ -50,8 +65,9 @@ impl<'a> Printer<'a> {
         options: PrintOptions,
         indent: usize,
         outer: Option<&Names<'_>>,
-        out: String,
+        mut out: String,
     ) -> String {
+        _ = out.try_reserve(ir.op_capacity() * LIKELY_BYTES_PER_OP);
         // In the generic form upstream cannot tell that an op is isolated until it has read it, so it
         // refuses a name that an enclosing body also has.
         let names = Names::assign(ir, options.generic, outer.filter(|_| options.generic));
@@ -174,8 +190,7 @@ impl<'a> Printer<'a> {
     }
 
     fn newline(&mut self, indent: usize) -> &mut Self {
-        self.out.push('\n');
-        self.out.extend(std::iter::repeat_n("  ", indent));
+        self.out.push_str(margin(indent));
         self
     }
 
@@ -210,13 +225,13 @@ impl<'a> Printer<'a> {
             let run = std::iter::from_fn(|| ops.next_if(|&op| ir.nested(op).is_some()));
             let bodies: Vec<_> = run.take(256).filter_map(|op| ir.nested(op)).collect();
             let render = |body, out| Printer::render(body, options, indent, Some(&self.names), out);
-            let margin = || format!("\n{:1$}", "", 2 * indent);
             if Body::worth_threads(&bodies) {
-                let texts: Vec<_> = bodies.par_iter().map(|body| render(body, margin())).collect();
+                let texts: Vec<_> =
+                    bodies.par_iter().map(|body| render(body, margin(indent).into())).collect();
                 self.out.extend(texts);
             } else {
                 for body in bodies {
-                    self.out = render(body, std::mem::take(&mut self.out) + &margin());
+                    self.out = render(body, std::mem::take(&mut self.out) + margin(indent));
                 }
             }
             if let Some(op) = ops.next_if(|&op| ir.nested(op).is_none()) {

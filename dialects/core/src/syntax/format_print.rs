@@ -65,7 +65,8 @@ impl Writer<'_> {
             }
             ElementKind::Optional(_) => return,
             ElementKind::AttrDict => return printer.undeclared_attrs(self.op, " "),
-            _ => printer.out.extend(element.spaced.then_some(' ')),
+            _ if element.spaced => printer.out.push(' '),
+            _ => {}
         }
         let after_space = printer.out.len();
         match element.kind {

@@ -2,10 +2,49 @@
 
 use crate::definition::{Known, Presence, SEGMENT_SIZES};
 use crate::draft::IndexShape;
-use crate::{Arity, Attr, AttrKind, Body, Field, FieldKind, Op, Result, Type, TypeRule, Value, bail, ensure};
+use crate::{
+    Arity, Attr, AttrKind, Body, Dict, Field, FieldKind, Op, OpName, Result, Type, TypeRule, Value, bail,
+    ensure,
+};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
+use std::hash::BuildHasher;
 
-pub(super) fn check(ir: &Body, op: Op) -> Result<()> {
+/// All that the check reads of an op with neither regions nor successors, and few values.
+#[derive(Clone, Copy, PartialEq, Hash)]
+struct Outline {
+    name: OpName,
+    attrs: Dict,
+    operands: usize,
+    types: [Option<Type>; 4],
+}
+
+/// Remembers some outlines that passed, since most ops are like an earlier one.
+#[derive(Default)]
+pub(super) struct Checker([Option<Outline>; 32]);
+
+impl Checker {
+    pub(super) fn check(&mut self, ir: &Body, op: Op) -> Result<()> {
+        let (operands, results) = (ir.operands(op), ir.results(op));
+        let mut outline =
+            Outline { name: ir.name(op), attrs: ir.attrs(op), operands: operands.len(), types: [None; 4] };
+        let has_control = !ir.regions(op).is_empty() || !ir.successors(op).is_empty();
+        if has_control || operands.len() + results.len() > outline.types.len() {
+            return check(ir, op);
+        }
+        for (ty, &value) in outline.types.iter_mut().zip(operands.iter().chain(results)) {
+            *ty = Some(ir.ty(value));
+        }
+        let passed = &mut self.0[FxBuildHasher.hash_one(outline) as usize % self.0.len()];
+        if *passed != Some(outline) {
+            check(ir, op)?;
+            *passed = Some(outline);
+        }
+        Ok(())
+    }
+}
+
+fn check(ir: &Body, op: Op) -> Result<()> {
     let name = ir.name(op);
     let Some(def) = name.def() else { return Ok(()) };
     if name.has_segments() {

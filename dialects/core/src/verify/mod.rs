@@ -3,8 +3,8 @@
 mod declaration;
 
 use crate::{
-    Block, Body, Diagnostic, Dominance, Map, Op, Region, Result, Symbol, Symbols, Traits, Verify,
-    VerifySymbols, ensure, error,
+    Block, Body, Diagnostic, Dominance, Op, Result, Symbol, Symbols, Traits, Verify, VerifySymbols, ensure,
+    error,
 };
 use rayon::prelude::*;
 
@@ -16,44 +16,54 @@ pub const MAX_NESTING: usize = 2048;
 pub fn verify(ir: &Body) -> Result<(), Vec<Diagnostic>> {
     let mut faults = verify_structure(ir);
     if faults.is_empty() {
-        verify_symbols(ir, None, &mut faults);
+        faults = verify_symbols(ir, None);
     }
     faults.sort_by_key(Diagnostic::loc);
     if faults.is_empty() { Ok(()) } else { Err(faults) }
 }
 
 fn verify_structure(ir: &Body) -> Vec<Diagnostic> {
-    let nested: Vec<_> = ir.nested_bodies().map(|(_, body)| body).collect();
-    let check = |body: &&Body| crate::recurse(|| verify_structure(body));
-    let faults = if Body::worth_threads(&nested) {
-        nested.par_iter().flat_map_iter(check).collect()
-    } else {
-        nested.iter().flat_map(check).collect()
-    };
-    let mut verifier = Verifier { ir, dominance: Dominance::default(), open: Map::default(), faults };
+    let faults = ir.check_nested(verify_structure);
+    let (dominance, declarations) = Default::default();
+    let open = vec![None; ir.region_capacity()];
+    let mut verifier = Verifier { ir, dominance, declarations, open, depth: 0, faults };
     verifier.visit(ir.root());
     verifier.faults
 }
 
-fn verify_symbols(ir: &Body, outer: Option<&Symbols<'_>>, faults: &mut Vec<Diagnostic>) {
+fn verify_symbols(ir: &Body, outer: Option<&Symbols<'_>>) -> Vec<Diagnostic> {
     let own = ir.has(ir.root(), Traits::SYMBOL_TABLE).then(|| Symbols::new(ir));
-    let Some(symbols) = own.as_ref().or(outer) else { return };
+    let Some(symbols) = own.as_ref().or(outer) else { return Vec::new() };
+    let mut faults = ir.check_nested(|body| verify_symbols(body, Some(symbols)));
     for op in ir.pre_order(ir.root()) {
-        if let Some((own, name)) = own.as_ref().zip(ir.symbol_name(op))
+        if let Some(own) = &own
+            && let Some(name) = ir.symbol_name(op)
             && ir.parent(op) == Some(ir.root())
             && let Some(first) = own.op(name).filter(|&first| first != op)
         {
             let fault = error!(ir.loc(op), "the symbol {} is defined twice", Symbol(name));
             faults.push(fault.with_note(ir.loc(first), "first defined here"));
-        } else if let Some(body) = ir.nested(op) {
-            crate::recurse(|| verify_symbols(body, Some(symbols), faults));
-        } else if let Some(check) = ir.interface::<dyn VerifySymbols>(op) {
+        } else if let Some(check) = ir.interface::<dyn VerifySymbols>(op).filter(|_| ir.nested(op).is_none())
+        {
             faults.extend(check.verify_symbols(ir, symbols).err());
         }
     }
+    faults
 }
 
 impl Body {
+    /// The faults that `check` finds in each body directly inside this one, in their order.
+    #[doc(hidden)]
+    pub fn check_nested(&self, check: impl Fn(&Body) -> Vec<Diagnostic> + Sync) -> Vec<Diagnostic> {
+        let nested: Vec<_> = self.nested_bodies().map(|(_, body)| body).collect();
+        let check = |body: &&Body| crate::recurse(|| check(body));
+        if Body::worth_threads(&nested) {
+            nested.par_iter().flat_map_iter(check).collect()
+        } else {
+            nested.iter().flat_map(check).collect()
+        }
+    }
+
     /// Whether working on these bodies in parallel would repay starting threads.
     pub fn worth_threads<B: std::ops::Deref<Target = Body>>(bodies: &[B]) -> bool {
         bodies.len() > 1 && bodies.iter().map(|body| body.op_capacity()).sum::<usize>() > 4096
@@ -63,8 +73,10 @@ impl Body {
 struct Verifier<'a> {
     ir: &'a Body,
     dominance: Dominance,
+    declarations: declaration::Checker,
     /// For each region being visited, the op in it that is being visited.
-    open: Map<Region, Op>,
+    open: Vec<Option<Op>>,
+    depth: usize,
     faults: Vec<Diagnostic>,
 }
 
@@ -74,20 +86,22 @@ impl Verifier<'_> {
         if ir.nested(op).is_some() {
             return;
         }
-        if let Err(fault) = self.check_placement(op).and_then(|()| declaration::check(ir, op)) {
+        if let Err(fault) = self.check_placement(op).and_then(|()| self.declarations.check(ir, op)) {
             // What it holds may read its fields, so is left unchecked.
             return self.faults.push(fault);
         }
         for &region in ir.regions(op) {
+            self.depth += 1;
             for inner in ir.blocks(region).iter().flat_map(|&block| ir.ops(block)) {
-                self.open.insert(region, inner);
+                self.open[region.index()] = Some(inner);
                 if ir.regions(inner).is_empty() {
                     self.visit(inner)
                 } else {
                     crate::recurse(|| self.visit(inner))
                 }
             }
-            self.open.remove(&region);
+            self.open[region.index()] = None;
+            self.depth -= 1;
         }
         if self.faults.len() == earlier {
             let checked = ir.blocks_of(op).try_for_each(|block| self.check_terminator(op, block));
@@ -100,7 +114,7 @@ impl Verifier<'_> {
     fn check_placement(&mut self, op: Op) -> Result<()> {
         let ir = self.ir;
         let (name, loc) = (ir.name(op), ir.loc(op));
-        ensure!(self.open.len() <= MAX_NESTING, loc, "regions nest deeper than the limit of {MAX_NESTING}");
+        ensure!(self.depth <= MAX_NESTING, loc, "regions nest deeper than the limit of {MAX_NESTING}");
         ensure!(
             op == ir.root() || !ir.has(op, Traits::ISOLATED),
             loc,
@@ -110,8 +124,8 @@ impl Verifier<'_> {
             let is_erased = ir.defining_op(operand).is_some_and(|definer| ir.is_erased(definer));
             ensure!(!is_erased, loc, "`{name}` uses {}, whose definition was erased", ir.show(&operand));
             let region = ir.defining_block(operand).and_then(|block| ir.region_of(block));
-            let user = region.and_then(|region| self.open.get(&region));
-            if !user.is_some_and(|&user| self.dominance.reaches_in_region(ir, operand, user)) {
+            let user = region.and_then(|region| self.open[region.index()]);
+            if !user.is_some_and(|user| self.dominance.reaches_in_region(ir, operand, user)) {
                 let fault = error!(loc, "the definition of {} does not dominate this use", ir.show(&operand));
                 return Err(fault.with_note(ir.value_loc(operand), "defined here"));
             }

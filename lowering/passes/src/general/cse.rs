@@ -1,8 +1,10 @@
 //! Common subexpression elimination.
 
+use hashbrown::hash_table::{Entry, HashTable};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use std::collections::hash_map::Entry;
-use terrace_ir::{Block, Body, Dict, Dominance, Map, Op, OpName, Traits, Type, Value, recurse};
+use std::hash::BuildHasher;
+use terrace_ir::{Block, Body, Dominance, Map, Op, Traits, Value, recurse};
 use terrace_rewrite::{is_removable, pass};
 
 pass! {
@@ -31,17 +33,46 @@ pub fn eliminate_common_subexpressions(ir: &mut Body) {
     }
 }
 
-/// All that decides an op's results.
-#[derive(PartialEq, Eq, Hash)]
-struct Key {
-    name: OpName,
-    attrs: Dict,
-    operands: SmallVec<[Value; 4]>,
-    types: SmallVec<[Type; 1]>,
+/// An op, with the rest of what decides its results. Hashing the op's own parts in place keeps the
+/// table of a long function small.
+#[derive(Clone, Copy)]
+struct Computation {
+    op: Op,
     /// The innermost op that nothing may cross.
     seal: Op,
-    /// For a read, the state of memory that it sees.
-    epoch: Option<u32>,
+    /// For a read, the state of memory that it sees, and otherwise 0.
+    epoch: u32,
+    hash: u32,
+}
+
+impl Computation {
+    fn new(ir: &Body, op: Op, seal: Op, epoch: u32) -> Computation {
+        let ty = ir.ty(ir.results(op)[0]);
+        let hash =
+            FxBuildHasher.hash_one((ir.name(op), ir.attrs(op), ordered_operands(ir, op), ty, seal, epoch));
+        Computation { op, seal, epoch, hash: hash as u32 }
+    }
+
+    /// The table takes bits from both ends.
+    fn wide_hash(&self) -> u64 {
+        u64::from(self.hash).wrapping_mul(0x9E37_79B9_0000_0001)
+    }
+
+    fn equals(&self, other: &Computation, ir: &Body) -> bool {
+        let parts = |op| (ir.name(op), ir.attrs(op), ordered_operands(ir, op));
+        let types = |op| ir.results(op).iter().map(|&result| ir.ty(result));
+        (self.hash, self.seal, self.epoch) == (other.hash, other.seal, other.epoch)
+            && parts(self.op) == parts(other.op)
+            && types(self.op).eq(types(other.op))
+    }
+}
+
+fn ordered_operands(ir: &Body, op: Op) -> SmallVec<[Value; 4]> {
+    let mut operands = SmallVec::from_slice(ir.operands(op));
+    if ir.has(op, Traits::COMMUTATIVE) {
+        operands.sort_unstable();
+    }
+    operands
 }
 
 /// Which ops may write. [`Body::effects`] would walk a nest again for each of its levels.
@@ -65,12 +96,12 @@ impl Writers {
 
 #[derive(Default)]
 struct Merger {
-    /// The latest op with each key. One that fails to dominate an op lies in a region or block
+    /// The latest op of each computation. One that fails to dominate an op lies in a region or block
     /// that the walk has left, so nothing is lost by overwriting it.
-    latest: Map<Key, Op>,
+    latest: HashTable<Computation>,
     dominance: Dominance,
     writers: Writers,
-    /// Changes wherever memory may have.
+    /// Changes wherever memory may have, the first time on entering the root.
     epoch: u32,
 }
 
@@ -98,24 +129,18 @@ impl Merger {
             if effects.writes {
                 self.epoch += 1;
             } else if !effects.allocates && !ir.results(op).is_empty() && !ir.has(op, Traits::TERMINATOR) {
-                self.merge(ir, op, seal, effects.reads.then_some(self.epoch));
+                self.merge(ir, Computation::new(ir, op, seal, if effects.reads { self.epoch } else { 0 }));
             }
         }
     }
 
-    fn merge(&mut self, ir: &mut Body, op: Op, seal: Op, epoch: Option<u32>) {
-        let mut operands = SmallVec::from_slice(ir.operands(op));
-        if ir.has(op, Traits::COMMUTATIVE) {
-            operands.sort_unstable();
-        }
-        let types = ir.results(op).iter().map(|&result| ir.ty(result)).collect();
-        match self.latest.entry(Key { name: ir.name(op), attrs: ir.attrs(op), operands, types, seal, epoch })
-        {
-            Entry::Occupied(equal) if self.dominance.reaches(ir, ir.results(*equal.get())[0], op) => {
-                let results = SmallVec::<[Value; 4]>::from_slice(ir.results(*equal.get()));
-                ir.replace_op(op, &results);
+    fn merge(&mut self, ir: &mut Body, new: Computation) {
+        match self.latest.entry(new.wide_hash(), |old| old.equals(&new, ir), Computation::wide_hash) {
+            Entry::Occupied(equal) if self.dominance.reaches(ir, ir.results(equal.get().op)[0], new.op) => {
+                let results = SmallVec::<[Value; 4]>::from_slice(ir.results(equal.get().op));
+                ir.replace_op(new.op, &results);
             }
-            entry => _ = entry.insert_entry(op),
+            entry => _ = entry.insert(new),
         }
     }
 }

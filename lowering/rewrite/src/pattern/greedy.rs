@@ -6,7 +6,7 @@ use super::{Patterns, Rewriter};
 use itertools::{Either, Itertools};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
-use terrace_ir::{Block, Body, Change, Folded, Op, OpState, Result, Set, Traits, Value, error};
+use terrace_ir::{Block, Body, Change, Folded, Map, Op, OpState, Result, Set, Traits, Value, error};
 
 /// Patterns may fire this often for each op of the input, and `SPARE_REWRITES` times more.
 const REWRITES_PER_OP: usize = 32;
@@ -23,9 +23,9 @@ pub fn rewrite_greedily(ir: &mut Body, patterns: &Patterns<'_>) -> Result<()> {
     worklist.urgent.iter().for_each(|op| worklist.marks[op.index()] = Mark::Urgent);
     let budget = worklist.urgent.len() * REWRITES_PER_OP + SPARE_REWRITES;
     let cyclic = worklist.urgent.iter().filter_map(|&op| block_with_forward_use(ir, op)).collect();
-    let (pool, changes, blamed) = Default::default();
+    let (pool, anchors, changes, blamed) = Default::default();
     let was_logging = ir.log_changes(true);
-    let outcome = Driver { patterns, worklist, cyclic, pool, changes, budget, blamed }.run(ir);
+    let outcome = Driver { patterns, worklist, cyclic, pool, anchors, changes, budget, blamed }.run(ir);
     ir.log_changes(was_logging);
     outcome
 }
@@ -34,6 +34,31 @@ pub fn rewrite_greedily(ir: &mut Body, patterns: &Patterns<'_>) -> Result<()> {
 /// others may refer to by name.
 pub fn is_removable(ir: &Body, op: Op) -> bool {
     ir.is_dead(op) && !ir.pre_order(op).any(|inner| ir.has(inner, Traits::SEALED))
+}
+
+/// For ops that cannot be removed, an op inside that is the reason. Without this, asking at each
+/// level of a nest would be quadratic. It holds until a pattern fires, which may move ops.
+#[derive(Default)]
+struct Anchors(Map<Op, Op>);
+
+impl Anchors {
+    fn is_removable(&mut self, ir: &Body, op: Op) -> bool {
+        if !ir.has(op, Traits::RECURSIVE) {
+            return is_removable(ir, op);
+        }
+        if self.0.get(&op).is_some_and(|&anchor| !ir.is_erased(anchor)) {
+            return false;
+        }
+        let writes = |&inner: &Op| !ir.has(inner, Traits::RECURSIVE) && ir.effects(inner).writes;
+        let Some(anchor) = ir.pre_order(op).find(|inner| writes(inner) || ir.has(*inner, Traits::SEALED))
+        else {
+            return is_removable(ir, op);
+        };
+        // Only a recursive op has the effects of what it holds.
+        let holders = ir.ancestors(anchor).take_while(|&holder| ir.has(holder, Traits::RECURSIVE));
+        self.0.extend(holders.map(|holder| (holder, anchor)));
+        self.0.get(&op) != Some(&anchor) && is_removable(ir, op)
+    }
 }
 
 /// The op's block, if the op uses a value that is defined later in it, as a graph region allows.
@@ -89,6 +114,7 @@ struct Driver<'a> {
     /// Blocks whose ops may define each other in a circle, which patterns would follow for ever.
     cyclic: Set<Block>,
     pool: Pool,
+    anchors: Anchors,
     changes: Vec<Change>,
     budget: usize,
     blamed: Vec<&'static str>,
@@ -98,7 +124,7 @@ impl Driver<'_> {
     fn run(mut self, ir: &mut Body) -> Result<()> {
         while let Some(op) = self.worklist.pop() {
             let Some(parent) = ir.parent(op).filter(|_| !ir.is_erased(op)) else { continue };
-            if is_removable(ir, op) {
+            if self.anchors.is_removable(ir, op) {
                 ir.erase(op);
             } else if ir.has(op, Traits::CONSTANT) {
                 self.pool.adopt(ir, op);
@@ -153,6 +179,7 @@ impl Driver<'_> {
                 let name = ir.name(op);
                 return Err(error!(ir.loc(op), "rewriting `{name}` does not converge: {names} kept firing"));
             }
+            self.anchors = Anchors::default();
             self.changes.push(Change::Inserted(op));
             break;
         }

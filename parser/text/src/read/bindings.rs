@@ -1,6 +1,9 @@
 //! A table from the names of values to what they stand for.
 
-use terrace_ir::{Map, Value};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use terrace_ir::Value;
 
 #[derive(Clone, Copy)]
 pub struct Binding {
@@ -12,63 +15,48 @@ pub struct Binding {
     pub region: u32,
 }
 
-/// Printed text numbers its values in order, and an array finds those without the cache misses of a
-/// hash table.
 #[derive(Default)]
 pub struct Bindings<'a> {
-    /// The numbers from `base` on.
-    numbered: Vec<Option<Binding>>,
-    base: u32,
-    others: Map<&'a str, Option<Binding>>,
-    /// `others` holds a number past the end of the array, which therefore must not grow.
-    has_other_numbers: bool,
+    /// In the order of the text, so that only the small table of positions is touched at random.
+    entries: Vec<(&'a str, Binding)>,
+    positions: HashTable<u32>,
 }
 
-/// The number that a name is, if it is written as numbers are printed.
-pub fn number_of(name: &str) -> Option<u32> {
-    match name.as_bytes() {
-        [b'0'] => Some(0),
-        digits @ [b'1'..=b'9', ..] if digits.len() < 10 => digits.iter().try_fold(0, |number, digit| {
-            digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'))
-        }),
-        _ => None,
-    }
+/// Printers count in the ends of names, as in `%7` and `%cst_12`. Those that differ only in the last
+/// byte get neighbouring places, which spares a long function most of its cache misses.
+fn hash(name: &str) -> u64 {
+    let (&last, stem) = name.as_bytes().split_last().unwrap_or((&0, &[]));
+    // The table takes a place from the low bits, and a tag from the top seven.
+    FxBuildHasher.hash_one(stem).wrapping_add(u64::from(last).wrapping_mul(1 << 57 | 1))
 }
 
 impl<'a> Bindings<'a> {
-    fn position(&self, name: &str) -> Option<usize> {
-        Some(number_of(name)?.checked_sub(self.base)? as usize)
+    pub fn reserve(&mut self, names: usize) {
+        _ = self.entries.try_reserve(names);
+        _ = self.positions.try_reserve(names, |&at| hash(self.entries[at as usize].0));
     }
 
     pub fn get(&self, name: &str) -> Option<&Binding> {
-        match self.position(name).and_then(|position| self.numbered.get(position)) {
-            Some(slot) => slot.as_ref(),
-            None => self.others.get(name)?.as_ref(),
-        }
+        let entry = |&at: &u32| &self.entries[at as usize];
+        self.positions.find(hash(name), |at| entry(at).0 == name).map(|at| &entry(at).1)
     }
 
-    /// The entry of a name, which is added if there is none.
-    pub fn slot(&mut self, name: &'a str) -> &mut Option<Binding> {
-        if self.numbered.is_empty() {
-            self.base = number_of(name).unwrap_or_default();
-        }
-        // An op's results are defined after the values in its regions, but numbered before them.
-        const WIDEST_GAP: usize = 16;
-        match self.position(name) {
-            Some(position) if position < self.numbered.len() => &mut self.numbered[position],
-            Some(position) if position <= self.numbered.len() + WIDEST_GAP && !self.has_other_numbers => {
-                self.numbered.resize(position + 1, None);
-                &mut self.numbered[position]
+    /// Adds a name, or returns the binding that it already has.
+    pub fn insert(&mut self, name: &'a str, binding: Binding) -> Option<&mut Binding> {
+        let (fresh, name_at) = (self.entries.len() as u32, |&at: &u32| self.entries[at as usize].0);
+        let entry = self.positions.entry(hash(name), |at| name_at(at) == name, |at| hash(name_at(at)));
+        match *entry.or_insert(fresh).get() {
+            at if at == fresh => {
+                self.entries.push((name, binding));
+                None
             }
-            position => {
-                self.has_other_numbers |= position.is_some();
-                self.others.entry(name).or_default()
-            }
+            at => Some(&mut self.entries[at as usize].1),
         }
     }
 
     /// The names that could be misspelled.
     pub fn words(&self) -> impl Iterator<Item = &'a str> {
-        self.others.keys().copied()
+        let is_word = |name: &&str| !name.starts_with(|first: char| first.is_ascii_digit());
+        self.entries.iter().map(|&(name, _)| name).filter(is_word)
     }
 }

@@ -1,6 +1,5 @@
 //! Ops, in generic and custom form.
 
-use super::bindings::number_of;
 use super::reader::{Reader, Variables};
 use super::scope::{Scope, defined_name};
 use super::types::Types;
@@ -11,7 +10,7 @@ use crate::syntax::{Form, Kind, Statement, Token};
 use smallvec::SmallVec;
 use terrace_ir::syntax::{Argument, OpParser, Parser, delimited};
 use terrace_ir::{
-    AttrKind, Block, Body, Diagnostic, Dict, Loc, Name, OpName, OpState, Place, Region, Result, Traits, Type,
+    AttrKind, Block, Body, Diagnostic, Dict, Loc, OpName, OpState, Place, Region, Result, Traits, Type,
     Value, bail, ensure, error,
 };
 
@@ -48,7 +47,7 @@ impl<'a> Context<'a> {
         // functions, and lines are counted only once however they nest.
         let was_sized = self.is_sized;
         if !was_sized && !self.isolated_name(tape, statement)?.traits().contains(Traits::SYMBOL_TABLE) {
-            self.scope.ir.reserve(likely_ops(self.file.text, statement.on(tape)));
+            self.scope.reserve(likely_ops(self.file.text, statement.on(tape)));
             self.is_sized = true;
         }
         let op = self.read_op(tape, statement, true);
@@ -69,10 +68,7 @@ impl<'a> Context<'a> {
         let mut position = 0;
         for ResultGroup { name, at, count } in results {
             let ir = &mut self.scope.ir;
-            (position..position + count).for_each(|member| match number_of(name) {
-                Some(number) => ir.set_value_number(ir.results(op)[member], number),
-                None => ir.set_value_name(ir.results(op)[member], Name::new(name)),
-            });
+            (position..position + count).for_each(|member| ir.spell_value(ir.results(op)[member], name));
             let first = ir.results(op)[position];
             self.scope.define(name, at, Some(first), count as u32, &mut self.errors);
             position += count;

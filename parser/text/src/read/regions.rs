@@ -10,6 +10,9 @@ use terrace_ir::{Block, Body, Loc, Map, Place, Region, Result, Type, bail, error
 /// Bytes of functions below which starting threads costs more than it saves.
 const WORTH_THREADS: u32 = 1 << 16;
 
+/// The same for the body of one function.
+const WORTH_READING_AHEAD: u32 = 1 << 20;
+
 pub struct Label {
     block: Block,
     /// Its definition, or until then its first use.
@@ -33,11 +36,18 @@ impl<'a> Context<'a> {
     /// Reads `{ ... }`. It has an entry block, with these arguments, if they are given.
     pub(super) fn region(&mut self, token: Token, arguments: Option<&[Argument]>) -> Region {
         let is_closed = token.end > token.start + 1 && token.text(self.file.text).ends_with('}');
-        let mut statements = Statements::new(self.file, token.start + 1..token.end - u32::from(is_closed));
+        let statements = Statements::new(self.file, token.start + 1..token.end - u32::from(is_closed));
         self.fill_region(token.start, arguments, |context, filling| {
-            while !context.has_given_up() && statements.advance() {
-                recurse(|| context.statements(filling, &statements.tape, &statements.batch));
-            }
+            // One spare thread is enough, and functions that are read in parallel leave none.
+            let is_long = token.end - token.start > WORTH_READING_AHEAD
+                && context.scope.is_outermost()
+                && context.is_sized
+                && rayon::current_thread_index().is_none()
+                && rayon::current_num_threads() > 1;
+            statements.for_each(is_long, |tape, batch| {
+                recurse(|| context.statements(filling, tape, batch));
+                !context.has_given_up()
+            });
         })
     }
 

@@ -44,7 +44,7 @@ pub struct Scope<'a> {
 
 /// Splits `%name#2` into `name` and 2.
 fn split_use(text: &str) -> (&str, usize) {
-    match text.bytes().rposition(|byte| byte == b'#') {
+    match text.bytes().rposition(|byte| !byte.is_ascii_digit()).filter(|&at| text.as_bytes()[at] == b'#') {
         Some(hash) => (&text[1..hash], text[hash + 1..].parse().unwrap_or(usize::MAX)),
         None => (&text[1..], 0),
     }
@@ -67,10 +67,20 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Makes room for about this many ops.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ir.reserve(ops);
+        self.bindings.reserve(ops);
+    }
+
     /// Opens the region at an offset, and returns what [`Scope::close`] needs.
     pub fn open(&mut self, start: u32) -> u32 {
         self.regions.push(RegionState { start, is_open: true });
         std::mem::replace(&mut self.current, self.regions.len() as u32 - 1)
+    }
+
+    pub fn is_outermost(&self) -> bool {
+        self.regions.len() == 1
     }
 
     pub fn close(&mut self, outer: u32) {
@@ -154,7 +164,7 @@ impl<'a> Scope<'a> {
         let file = self.file;
         let loc_at = |at: u32| file.span(at..at + 1 + name.len() as u32);
         let binding = Binding { first, count, at, region: self.current };
-        match self.bindings.slot(name) {
+        match self.bindings.insert(name, binding) {
             Some(earlier) if self.regions[earlier.region as usize].is_open => {
                 let error = match earlier.region == self.current {
                     true => error!(loc_at(at), "%{name} is defined twice"),
@@ -167,7 +177,8 @@ impl<'a> Scope<'a> {
                 // Which of the two a later use means is anyone's guess.
                 earlier.first = None;
             }
-            slot => *slot = Some(binding),
+            Some(out_of_scope) => *out_of_scope = binding,
+            None => {}
         }
         if self.waiting.is_empty() {
             return;

@@ -39,9 +39,30 @@ impl<'a> Statements<'a> {
         }
     }
 
-    /// Replaces the batch with the next one, or says that there is none.
-    pub fn advance(&mut self) -> bool {
-        self.parse(BATCH)
+    /// Hands each batch to `read` for as long as it returns true. With `is_long`, another thread prepares them.
+    pub fn for_each(mut self, is_long: bool, mut read: impl FnMut(&[Token], &[Statement]) -> bool) {
+        if !is_long {
+            while self.parse(BATCH) && read(&self.tape, &self.batch) {}
+            return;
+        }
+        const BATCHES_AHEAD: usize = 8;
+        let (sender, receiver) = std::sync::mpsc::sync_channel(BATCHES_AHEAD);
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while self.parse(BATCH) {
+                    let rest = self.tape.split_off(self.batch_end());
+                    let ready = (std::mem::replace(&mut self.tape, rest), std::mem::take(&mut self.batch));
+                    if sender.send(ready).is_err() {
+                        break;
+                    }
+                }
+            });
+            receiver.into_iter().all(|(tape, batch)| read(&tape, &batch));
+        });
+    }
+
+    fn batch_end(&self) -> usize {
+        self.batch.last().map_or(0, |last| last.tokens.end as usize)
     }
 
     /// Makes one batch of all statements.
@@ -51,7 +72,7 @@ impl<'a> Statements<'a> {
     }
 
     fn parse(&mut self, tokens: usize) -> bool {
-        self.tape.drain(..self.batch.last().map_or(0, |last| last.tokens.end as usize));
+        self.tape.drain(..self.batch_end());
         self.batch.clear();
         self.terminals.clear();
         while self.terminals.is_empty() && !self.text_has_ended {
