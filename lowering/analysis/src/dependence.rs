@@ -158,7 +158,10 @@ impl<'a> Conflict<'a> {
             tir::For::of_variable(ir, Value::from_index(value.index() % ir.value_capacity())).is_some()
         };
         let is_exact = |access: &Access| access.indices.is_some() && exact_domain(ir, access).is_some();
-        let conds = [relation, &self.conds].concat();
+        // Subscripts such as `i * n` meet where `n` is 0, which proves nothing.
+        let subscripts = self.first.indices.iter().chain(&self.second.indices).flatten();
+        let not_empty = subscripts.flat_map(Expr::extents).map(|name| Cond::ge(Expr::extent(name), 1));
+        let conds: Vec<_> = not_empty.chain([relation, &self.conds].concat()).collect();
         is_exact(self.first)
             && is_exact(self.second)
             && conds.iter().flat_map(|cond| cond.expr.vars()).all(is_counter)

@@ -11,6 +11,7 @@ pub mod loops;
 pub mod low;
 pub mod numbers;
 pub mod pipeline;
+pub mod recover;
 mod splice;
 mod supported;
 pub mod tensor;

@@ -5,7 +5,6 @@ use super::extents::Extents;
 use super::importer::{Importer, Mode, Step, Stop};
 use super::known::Known;
 use super::program::{Program, callee, is_public, symbol_name};
-use super::recover::recover;
 use crate::upstream::{ArrayType, Attribute, Op, Ty, Val};
 use terrace_dialects::func::{EXTENT_ATTR, Func, Return};
 use terrace_dialects::te::TensorType;
@@ -30,7 +29,7 @@ pub(super) fn import_function<'m>(program: &Program<'m>, function: Op<'m>, mode:
         }
         outcome?;
         if mode != Mode::Stages {
-            recover(&mut ir)?;
+            terrace_passes::recover::recover(&mut ir)?;
         }
         eliminate_common_subexpressions(&mut ir);
         checks.into_iter().for_each(|check| super::generic::skip_unused_axes(&mut ir, check));

@@ -3,7 +3,6 @@
 use super::extents::Extents;
 use super::known::Known;
 use super::program::{Program, symbol_name};
-use super::stages::Names;
 use crate::upstream::{ArrayType, Block, Op, Ty, Val};
 use melior::ir::Location;
 use terrace_analysis::Facts;
@@ -54,7 +53,7 @@ pub(super) struct Importer<'p, 'm> {
     pub(super) values: Map<Val<'m>, Known>,
     /// What the next stage or buffer is named after.
     pub(super) stage_name: Name,
-    pub(super) names: Names,
+    pub(super) names: terrace_passes::recover::BlockNames,
     /// The functions being inlined, outermost first.
     pub(super) calls: Vec<Name>,
     /// The buffer or tensor of each global that has been read.

@@ -4,7 +4,7 @@
 //! for it. Indices stay expressions, and slices, reshapes and transposes stay [views](array::Array),
 //! so both end up in the subscripts of whatever reads them. A function of tensors becomes `te`
 //! stages. One that needs loops is first bufferized by upstream, and becomes plain loops in which
-//! [`recover`] then finds blocks.
+//! [`terrace_passes::recover`] then finds blocks.
 
 mod array;
 mod branches;
@@ -19,7 +19,6 @@ mod loops;
 mod memref;
 mod named;
 mod program;
-mod recover;
 mod reduction;
 mod scalar;
 mod stages;

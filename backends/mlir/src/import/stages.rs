@@ -7,7 +7,7 @@ use terrace_dialects::arith::{ExtF, MulF, TruncF};
 use terrace_dialects::te::{Compute, TensorType, Yield};
 use terrace_dialects::tir::{Alloc, BufferType, For};
 use terrace_dialects::{Combiner, Shaped};
-use terrace_ir::{Atom, Block, Builder, Cond, Expr, Map, Name, Place, Type, Value};
+use terrace_ir::{Atom, Block, Builder, Cond, Expr, Name, Place, Type, Value};
 
 /// Names for the axes of a stage, and for those that it reduces.
 const SPATIAL_NAMES: [&str; 4] = ["i", "j", "l", "m"];
@@ -15,22 +15,6 @@ const REDUCED_NAMES: [&str; 3] = ["k", "r", "s"];
 
 fn axis_name(names: &[&str], axis: usize) -> Name {
     names.get(axis).map_or_else(|| format!("{}{axis}", names[0]).into(), |&name| name.into())
-}
-
-/// Gives out names that differ.
-#[derive(Default)]
-pub(super) struct Names(Map<Name, usize>);
-
-impl Names {
-    pub(super) fn next(&mut self, wish: Name) -> Name {
-        let mut name = wish;
-        while let Some(count) = self.0.get_mut(&name) {
-            *count += 1;
-            name = format!("{name}_{count}").into();
-        }
-        self.0.insert(name, 0);
-        name
-    }
 }
 
 /// The values of one loop's variable.

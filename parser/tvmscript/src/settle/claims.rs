@@ -24,10 +24,7 @@ pub(super) fn settle(ir: &mut Body) -> Result<()> {
 }
 
 fn certainly_differ(both: &Conflict<'_>, index: &Expr) -> bool {
-    // Subscripts such as `i * n` meet where `n` is 0, which refutes nothing.
-    let subscripts = both.first.indices.iter().chain(&both.second.indices).flatten();
-    let not_empty = subscripts.flat_map(Expr::extents).map(|name| Cond::ge(Expr::extent(name), 1));
-    both.is_certain(&not_empty.chain([Cond::lt(index, both.in_second(index))]).collect::<Vec<_>>())
+    both.is_certain(&[Cond::lt(index, both.in_second(index))])
 }
 
 fn refute_block(ir: &Body, block: Block) -> Result<()> {

@@ -24,12 +24,7 @@ pub struct Pending {
 
 /// Takes a verified function whose inits are settled.
 pub fn settle(ir: &mut Body, pending: &Pending, warnings: &mut Vec<Diagnostic>) -> Result<()> {
-    let mut names = ir.all::<Block>(ir.root()).into_iter().map(|block| block.name(ir)).collect();
-    for each in ir.all::<For>(ir.root()) {
-        if ir.parent(each.op()) == Some(ir.root()) {
-            nests::enclose(ir, each, &mut names);
-        }
-    }
+    nests::enclose(ir);
     for block in ir.all::<Block>(ir.root()) {
         let block = nests::straighten(ir, block);
         warnings.extend(sums::widen(ir, block).err());

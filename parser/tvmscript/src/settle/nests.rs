@@ -3,39 +3,18 @@
 
 use itertools::Itertools;
 use terrace_analysis::{check_block_claim, own_nest};
-use terrace_dialects::tir::{Axis, AxisKind, Block, For, If, Load, LoopKind, Store, View, replace_index};
-use terrace_ir::{Body, Builder, Expr, Name, Op, Place, Set, Traits};
+use terrace_dialects::tir::{Axis, AxisKind, Block, For, LoopKind, replace_index};
+use terrace_ir::{Body, Builder, Expr, Place};
 
-/// Makes a block of a perfect nest that has none, if its iterations are provably independent. A sum that
-/// no reduce axis declares keeps its order, and so its loops.
-pub(super) fn enclose(ir: &mut Body, top: For, names: &mut Set<Name>) {
-    let inner = |each: &For| ir.cast::<For>(ir.only_op(each.body(ir))?);
-    let loops = std::iter::successors(Some(top), inner).collect_vec();
-    let body = loops[loops.len() - 1].body(ir);
-    let is_simple = |op: Op| {
-        ir.has(op, Traits::PURE) && !ir.is::<View>(op)
-            || ir.is::<Load>(op)
-            || ir.is::<Store>(op)
-            || ir.is::<If>(op)
+/// Finds blocks in the nests that have neither a block nor a schedule.
+pub(super) fn enclose(ir: &mut Body) {
+    let is_bare = |top: &For| {
+        let is_serial = |each: For| each.kind(ir) == LoopKind::Serial;
+        ir.all::<Block>(top.op()).is_empty() && ir.all::<For>(top.op()).into_iter().all(is_serial)
     };
-    let is_plain = loops.iter().all(|&each| is_plain(ir, each))
-        && ir.ops(body).flat_map(|op| ir.pre_order(op)).all(is_simple);
-    let Some(store) = ir.all::<Store>(top.op()).pop().filter(|_| is_plain) else { return };
-    let wish = ir.value_name(store.buffer(ir)).unwrap_or("block".into());
-    let name = if names.contains(&wish) { format!("{wish}_{}", top.op().index()).into() } else { wish };
-    let axis = |each: &For| {
-        let name = ir.value_name(each.variable(ir)).map(|name| format!("v{name}").into());
-        (AxisKind::Spatial, name, each.variable(ir).into())
-    };
-    let (axes, ops, loc) = (loops.iter().map(axis).collect_vec(), ir.ops(body).collect_vec(), ir.loc(top));
-    let enclosed = ir.transaction(|ir| {
-        let block = Block::empty(&mut Builder::new(ir, Place::End(body), loc), name, &axes, &[]);
-        for op in ops {
-            ir.insert(op, Place::End(block.body(ir)));
-        }
-        check_block_claim(ir, block)
-    });
-    names.extend(enclosed.is_ok().then_some(name));
+    let ops = ir.entry().into_iter().flat_map(|entry| ir.ops(entry));
+    let tops = ops.filter_map(|op| ir.cast(op)).filter(is_bare).collect();
+    terrace_passes::recover::form_blocks(ir, tops);
 }
 
 fn is_plain(ir: &Body, each: For) -> bool {

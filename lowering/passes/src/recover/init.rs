@@ -1,6 +1,5 @@
 //! A constant fill before a reduction, as the reduction's `tir.init`.
 
-use crate::import::array::axes;
 use itertools::Itertools;
 use terrace_analysis::{own_nest, resolve, variable_range};
 use terrace_dialects::arith;
@@ -53,8 +52,8 @@ fn fill_before(ir: &Body, block: Block, update: Store) -> Option<Store> {
     (always_runs && is_same && ir.constant(fill.value(ir)).is_some()).then_some(fill)
 }
 
-/// A store's subscripts over stand-ins for the spatial loops of its block, and the extents of those.
-fn footprint(ir: &Body, block: Option<Block>, store: Store) -> Option<(Vec<Expr>, Vec<Expr>)> {
+/// A store's subscripts over stand-ins for the spatial loops of its block, and the ranges of those.
+fn footprint(ir: &Body, block: Option<Block>, store: Store) -> Option<(Vec<Expr>, Vec<(Expr, Expr)>)> {
     let written = store.indices(ir);
     let is_ready = |value: Value| {
         block.is_none_or(|block| ir.defining_op(value).is_none_or(|op| !ir.contains(block.into(), op)))
@@ -68,10 +67,9 @@ fn footprint(ir: &Body, block: Option<Block>, store: Store) -> Option<(Vec<Expr>
         .unique()
         .collect();
     (loops.len() == block.map_or(0, |block| block.spatial(ir).len())).then_some(())?;
-    let stand_ins = axes(loops.len());
-    let renamed = |subscript: &Expr| {
-        subscript.substitute(|it| Some(stand_ins[loops.iter().position(|&each| each == it)?].clone()))
-    };
-    let extents = loops.iter().map(|&each| Some(variable_range(ir, each)?.1)).collect::<Option<_>>()?;
-    Some((subscripts.iter().map(renamed).collect(), extents))
+    let stand_in = |axis: usize| Expr::extent(format!("${axis}"));
+    let renamed =
+        |subscript: &Expr| subscript.substitute(|it| loops.iter().position(|&each| each == it).map(stand_in));
+    let ranges = loops.iter().map(|&each| variable_range(ir, each)).collect::<Option<_>>()?;
+    Some((subscripts.iter().map(renamed).collect(), ranges))
 }

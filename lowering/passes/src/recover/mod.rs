@@ -1,4 +1,4 @@
-//! Finds in plain loops the blocks that the automatic rules schedule.
+//! Finds in imported loops the blocks that the automatic rules schedule.
 //!
 //! A nest is [separated](separate) into perfect nests, each of those becomes a [block](blocks) whose
 //! axes are spatial or reduced by proof, and a fill before a reduction becomes its [init]. A nest
@@ -9,10 +9,11 @@ mod independence;
 mod init;
 mod separate;
 
-use super::stages::Names;
+pub use blocks::BlockNames;
+
 use independence::{Independence, independence};
 use terrace_analysis::Facts;
-use terrace_dialects::tir::{For, If, LoopKind, Store};
+use terrace_dialects::tir::{Block, For, If, LoopKind, Store};
 use terrace_ir::{Body, Op, Result};
 
 /// Below this many stores, starting threads costs more than it saves.
@@ -20,31 +21,43 @@ const MIN_PARALLEL_WORK: i64 = 1 << 16;
 
 /// The loops come in serial, and marked `assume_independent` where the source says so. Such a claim
 /// is refused if it is false.
-pub(super) fn recover(ir: &mut Body) -> Result<()> {
+pub fn recover(ir: &mut Body) -> Result<()> {
     let root = ir.root();
     remove_dead_ops(ir, root);
     ir.all::<For>(root).into_iter().try_for_each(|each| check_claim(ir, each))?;
-    let (mut names, mut formed) = (Names::default(), Vec::new());
-    for top in outermost_loops(ir, root) {
-        let is_alone = ir.ancestors(top.into()).all(|outer| outer == root || ir.is::<If>(outer));
-        let attempt = |ir: &mut Body| {
-            let nests = is_alone.then(|| separate::separate(ir, top)).flatten().ok_or(())?;
-            nests.into_iter().map(|nest| blocks::form_block(ir, nest)).collect::<Option<Vec<_>>>().ok_or(())
-        };
-        match ir.transaction(attempt) {
-            Ok(blocks) => formed.extend(blocks),
-            Err(()) => run_in_parallel(ir, top, is_alone),
-        }
+    for top in form_blocks(ir, outermost_loops(ir, root)) {
+        run_in_parallel(ir, top, is_alone(ir, top));
     }
-    formed.iter().for_each(|&block| _ = init::absorb_fills(ir, block));
-    formed.retain(|&block| !ir.is_erased(block.into()));
-    formed.into_iter().rev().for_each(|block| blocks::name_block(ir, block, &mut names));
     for each in
         ir.all::<For>(root).into_iter().filter(|each| each.kind(ir) == LoopKind::Serial).collect::<Vec<_>>()
     {
         each.set_assume_independent(ir, false);
     }
     Ok(())
+}
+
+/// Turns nests of serial loops into blocks, and returns those that stay as they were.
+pub fn form_blocks(ir: &mut Body, tops: Vec<For>) -> Vec<For> {
+    let (mut names, mut formed, mut left) = (BlockNames::default(), Vec::new(), Vec::new());
+    ir.all::<Block>(ir.root()).into_iter().for_each(|block| _ = names.next(block.name(ir)));
+    for top in tops {
+        let attempt = |ir: &mut Body| {
+            let nests = is_alone(ir, top).then(|| separate::separate(ir, top)).flatten().ok_or(())?;
+            nests.into_iter().map(|nest| blocks::form_block(ir, nest)).collect::<Option<Vec<_>>>().ok_or(())
+        };
+        match ir.transaction(attempt) {
+            Ok(blocks) => formed.extend(blocks),
+            Err(()) => left.push(top),
+        }
+    }
+    formed.iter().for_each(|&block| _ = init::absorb_fills(ir, block));
+    formed.retain(|&block| !ir.is_erased(block.into()));
+    formed.into_iter().rev().for_each(|block| blocks::name_block(ir, block, &mut names));
+    left
+}
+
+fn is_alone(ir: &Body, top: For) -> bool {
+    ir.ancestors(top.into()).all(|outer| outer == ir.root() || ir.is::<If>(outer))
 }
 
 /// Unlike `--cse`, this leaves each constant in the nest that uses it.

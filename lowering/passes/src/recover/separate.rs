@@ -176,7 +176,8 @@ fn expand(ir: &mut Body, temporary: Alloc, each: For) -> Option<()> {
     (size <= MAX_EXPANDED_SIZE && open_axes(&ty.shape) <= most_open).then_some(())?;
     for user in ir.users(buffer) {
         (ir.is::<Load>(user) || ir.is::<Store>(user)).then_some(())?;
-        let subscripts = [vec![variable.into()], ir.index_field(user, "indices")].concat();
+        let subscripts =
+            [vec![Expr::from(variable) - each.lower(ir)], ir.index_field(user, "indices")].concat();
         ir.set_index_field(user, "indices", subscripts);
     }
     ir.set_type(buffer, ty.into());

@@ -26,21 +26,18 @@ pub(super) fn independence(ir: &Body, each: For, scope: Op) -> Independence {
     let mut verdict = Independence::Proved;
     for both in conflicts(ir, &all, &all, scope) {
         let is_own_axis = |(a, b): (&Expr, &Expr)| *a == variable && *b == variable;
-        let subscripts = both.first.indices.iter().flatten().zip(both.second.indices.iter().flatten());
+        let mut subscripts = both.first.indices.iter().flatten().zip(both.second.indices.iter().flatten());
         let is_apart = both.first.buffer == both.second.buffer
             && both.first.buffer == both.first.storage(ir)
             && both.first.lanes.max(both.second.lanes) == 1
-            && subscripts.clone().any(is_own_axis);
+            && subscripts.any(is_own_axis);
         let in_order = [Cond::lt(&variable, both.in_second(&variable))];
         if is_apart || !both.is_possible(&in_order) {
             continue;
         } else if !each.assume_independent(ir) {
             return Independence::Unknown;
         }
-        // Subscripts such as `i * n` meet where `n` is 0, which refutes nothing.
-        let extents = subscripts.flat_map(|(a, b)| [a.extents(), b.extents()]).flatten();
-        let not_empty = extents.map(|name| Cond::ge(Expr::extent(name), 1));
-        if both.is_certain(&not_empty.chain(in_order).collect::<Vec<_>>()) {
+        if both.is_certain(&in_order) {
             let message = "the iterations of this parallel loop depend on one another";
             return Independence::Refuted(both.refuse(ir.loc(each), message));
         }

@@ -2,9 +2,8 @@
 
 use super::independence::{Independence, independence, shared_accesses};
 use super::separate::{chain, innermost_body};
-use crate::import::stages::Names;
-use terrace_dialects::tir::{Alloc, Assert, AxisKind, Block, For, Prefetch, Store, View, While};
-use terrace_ir::{Body, Builder, Op, Place};
+use terrace_dialects::tir::{AxisKind, Block, For, If, Load, Store, View};
+use terrace_ir::{Body, Builder, Map, Name, Op, Place, Traits};
 
 /// `None` if a loop is neither independent nor a reduction, or the body is not one that rules can move.
 pub(super) fn form_block(ir: &mut Body, top: For) -> Option<Block> {
@@ -12,13 +11,8 @@ pub(super) fn form_block(ir: &mut Body, top: For) -> Option<Block> {
     let is_obstacle = |op: Op| {
         let is_vector =
             ir.operands(op).iter().chain(ir.results(op)).any(|&value| ir.ty(value).lanes().is_some());
-        is_vector
-            || ir.is::<For>(op)
-            || ir.is::<While>(op)
-            || ir.is::<Assert>(op)
-            || ir.is::<Prefetch>(op)
-            || ir.is::<Alloc>(op)
-            || ir.is::<View>(op)
+        let computes = ir.has(op, Traits::PURE) && !ir.is::<View>(op) || ir.has(op, Traits::TERMINATOR);
+        is_vector || !(computes || ir.is::<Load>(op) || ir.is::<Store>(op) || ir.is::<If>(op))
     };
     let store = *ir.all::<Store>(top.into()).first()?;
     (!ir.ops(body).flat_map(|op| ir.pre_order(op)).any(is_obstacle)).then_some(())?;
@@ -42,9 +36,9 @@ pub(super) fn form_block(ir: &mut Body, top: For) -> Option<Block> {
     let ordered: Vec<_> = ordered.chain(reduced.iter().map(|&each| (AxisKind::Reduce, each))).collect();
     let (mut place, mut axes) = (builder.place(), Vec::new());
     for &(kind, each) in &ordered {
-        let (name, extent, loc) =
-            (builder.value_name(each.variable(builder)), each.extent(builder), Body::loc(builder, each));
-        let copy = For::empty(&mut Builder::new(builder, place, loc), name, 0.into(), extent);
+        let (name, loc) = (builder.value_name(each.variable(builder)), Body::loc(builder, each));
+        let (lower, upper) = (each.lower(builder), each.upper(builder));
+        let copy = For::empty(&mut Builder::new(builder, place, loc), name, lower, upper);
         axes.push((kind, name.map(|name| format!("v{name}").into()), copy.variable(builder).into()));
         place = Place::End(copy.body(builder));
     }
@@ -73,8 +67,25 @@ fn accumulates(ir: &Body, top: For, loops: &[For]) -> bool {
     })
 }
 
+/// Gives out names that differ.
+#[derive(Default)]
+pub struct BlockNames(Map<Name, usize>);
+
+impl BlockNames {
+    /// The wish, with a suffix if it has been given out.
+    pub fn next(&mut self, wish: Name) -> Name {
+        let mut name = wish;
+        while let Some(count) = self.0.get_mut(&name) {
+            *count += 1;
+            name = format!("{name}_{count}").into();
+        }
+        self.0.insert(name, 0);
+        name
+    }
+}
+
 /// Names a block after the buffer that it writes.
-pub(super) fn name_block(ir: &mut Body, block: Block, names: &mut Names) {
+pub(super) fn name_block(ir: &mut Body, block: Block, names: &mut BlockNames) {
     let buffer = ir
         .all::<Store>(block.into())
         .last()
