@@ -15,17 +15,17 @@ use terrace_ir::{Cond, Result};
 use terrace_schedule::{Schedule, Tail};
 
 /// With more rows, packing costs less than the extra loads do.
-const MAX_ROWS: i64 = 48;
+pub(super) const MAX_ROWS: i64 = 48;
 /// A shorter depth, in vectors, does not repay adding up the lanes.
 const MIN_DEPTH: i64 = 16;
 const TILE_COLUMNS: i64 = 4;
 const BLOCK_COLUMNS: i64 = 64;
 
-pub(super) fn pays(kernel: &Kernel<'_>) -> Option<Cond> {
+pub(super) fn pays(kernel: &Kernel<'_>, max_rows: i64) -> Option<Cond> {
     let [depth] = kernel.wide_depth()[..] else { return None };
     let is_deep = kernel.pattern.size(depth).is_none_or(|size| size >= MIN_DEPTH * kernel.lanes);
     (is_deep && kernel.operands().all(|read| kernel.runs_deep(read))).then_some(())?;
-    Some(Cond::le(kernel.pattern.volume(short_side_first(kernel)[0].iter().copied())?, MAX_ROWS))
+    Some(Cond::le(kernel.pattern.volume(short_side_first(kernel)[0].iter().copied())?, max_rows))
 }
 
 /// The two sides are alike here, so columns that are known to be the fewer count as the rows.
@@ -45,7 +45,8 @@ pub(super) fn steps(s: &mut Schedule<'_>, kernel: &Kernel<'_>) -> Result<()> {
     let [(&row, outer_rows), (&column, outer_columns)] =
         short_side_first(kernel).map(|axes| axes.split_last().expect("a side has an axis"));
     // Beside the sums: a vector for each row, and one for a column.
-    let rows = even_part(pattern.size(row), (kernel.cpu.vector_registers() as i64 - 1) / (TILE_COLUMNS + 1));
+    let fitting = (kernel.cpu.vector_registers() as i64 - 1) / (TILE_COLUMNS + 1);
+    let rows = even_part(pattern.size(row), pattern.most(s.ir(), &[row]).unwrap_or(fitting).min(fitting));
     let [row_tiles, row] = s.split(loops[row], rows)?;
     // A tile's columns lie apart, so that each goes on in memory where the last tile's ended.
     let tiles = pattern.size(column).map(|size| ceil_div(size.max(1), TILE_COLUMNS));

@@ -56,8 +56,10 @@ pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Op
 fn steps(s: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Result<()> {
     let (product, ..) = Product::with_neighbours(s, pattern, Scope::Global)?;
     let (kernel, mut rest) = (Kernel::of(s, product, cpu)?, Some(product));
-    let choices: [(Option<Cond>, Steps); 3] = [
-        (dots::pays(&kernel), dots::steps),
+    let choices: [(Option<Cond>, Steps); 4] = [
+        // One row is the commonest size of a language model, and would run in the guarded edge of a tile.
+        (dots::pays(&kernel, 1), dots::steps),
+        (dots::pays(&kernel, dots::MAX_ROWS), dots::steps),
         (sliced::streaming_pays(&kernel), sliced::streaming),
         (whole::pays(&kernel), whole::steps),
     ];
