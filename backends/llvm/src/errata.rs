@@ -16,3 +16,8 @@ pub(crate) fn may_hold_move_mask(code: &[u8]) -> bool {
         _ => false,
     })
 }
+
+/// The same, for assembly.
+pub(crate) fn may_name_move_mask(text: &[u8]) -> bool {
+    text.windows(b"movmsk".len()).any(|word| word == b"movmsk")
+}

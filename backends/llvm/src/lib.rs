@@ -34,12 +34,12 @@ pub fn compile(module: &Body, cpu: &Cpu, artefact: Artefact) -> Result<Vec<u8>> 
     if artefact == Artefact::Source || !cpu.has("avx512vl") {
         return compile_with(&usual, module, artefact);
     }
-    let object = compile_with(&usual, module, Artefact::Object)?;
-    match (errata::may_hold_move_mask(&object), artefact) {
-        (true, _) => compile_with(&Machine::new(cpu, Some("avx512vl"))?, module, artefact),
-        (false, Artefact::Object) => Ok(object),
-        (false, _) => compile_with(&usual, module, artefact),
-    }
+    let code = compile_with(&usual, module, artefact)?;
+    let is_suspect = match artefact {
+        Artefact::Object => errata::may_hold_move_mask(&code),
+        _ => errata::may_name_move_mask(&code),
+    };
+    if is_suspect { compile_with(&Machine::new(cpu, Some("avx512vl"))?, module, artefact) } else { Ok(code) }
 }
 
 fn compile_with(machine: &Machine, module: &Body, artefact: Artefact) -> Result<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! No step may lose a hardware directive, or change what it speaks of.
 
-use terrace::{Body, Loc, Op, Result, Type, error};
+use std::ops::Range;
+use terrace::{Body, Change, Loc, Op, Result, Type, error};
 use terrace_dialects::hls;
 use terrace_dialects::tir::{For, LoopKind};
 
@@ -24,14 +25,34 @@ impl Buffer {
     }
 }
 
-impl Directives {
-    pub(crate) fn of(ir: &Body) -> Directives {
-        let is_one = |&op: &Op| {
-            hls::is_directive(ir, op) || ir.cast::<For>(op).is_some_and(|each| each.has_directive(ir))
-        };
-        Directives(ir.pre_order(ir.root()).filter(is_one).map(|op| (op, Buffer::of(ir, op))).collect())
+/// The ops that are or carry a directive. They are followed from step to step, since a walk of the whole
+/// function for each would make a long schedule quadratic.
+#[derive(Clone, Default)]
+pub(crate) struct Carriers(Option<Vec<Op>>);
+
+impl Carriers {
+    pub(crate) fn directives(&mut self, ir: &Body) -> Directives {
+        let ops = self.0.get_or_insert_with(|| ir.walk(ir.root()));
+        ops.retain(|&op| {
+            let is_one =
+                hls::is_directive(ir, op) || ir.cast::<For>(op).is_some_and(|each| each.has_directive(ir));
+            is_one && !ir.is_erased(op) && ir.contains(ir.root(), op)
+        });
+        ops.sort_unstable();
+        ops.dedup();
+        Directives(ops.iter().map(|&op| (op, Buffer::of(ir, op))).collect())
     }
 
+    pub(crate) fn follow(&mut self, changes: &[Change], made: Range<usize>) {
+        let touched = changes.iter().filter_map(|change| match *change {
+            Change::Inserted(op) | Change::Modified(op) => Some(op),
+            _ => None,
+        });
+        self.0.get_or_insert_default().extend(touched.chain(made.map(Op::from_index)));
+    }
+}
+
+impl Directives {
     /// Refuses the step at `step` unless each still holds.
     pub(crate) fn check_kept(&self, ir: &Body, step: Loc) -> Result<()> {
         let is_lost = |(op, buffer): &&(Op, Option<Buffer>)| {

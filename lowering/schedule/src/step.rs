@@ -1,6 +1,6 @@
 //! Applying one step: its handles, its transaction, and the checks that follow every primitive.
 
-use crate::directives::Directives;
+use crate::directives::Carriers;
 use crate::hardware::{Design, changes_results};
 use terrace::{
     Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Name, Op, Result, Set, Value, bail, ensure, error,
@@ -90,6 +90,7 @@ pub(crate) struct Handles {
     /// The step that erased what a handle stood for.
     consumed: Map<Value, Op>,
     names: Set<Name>,
+    carriers: Carriers,
     pub(crate) design: Design,
 }
 
@@ -120,7 +121,7 @@ impl Handles {
         }
         let (first_new, mut changes) = (ir.op_capacity(), Vec::new());
         let is_written = loc != text.loc(text.root());
-        let directives = Directives::of(ir);
+        let directives = self.carriers.directives(ir);
         let mut design = self.design.clone();
         ir.log_changes(true);
         let outcome = ir.transaction(|ir| {
@@ -146,6 +147,7 @@ impl Handles {
         let made = outcome?;
         design.is_rearranged |= !changes.is_empty() && !changes_results(text, op);
         self.design = design;
+        self.carriers.follow(&changes, first_new..ir.op_capacity());
         for (&handle, made) in text.results(op).iter().zip(made) {
             debug_assert_eq!(ir.is::<For>(made), text.ty(handle) == sched::r#loop());
             if let Some(each) = ir.cast::<For>(made).filter(|_| made.index() >= first_new)

@@ -15,6 +15,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         let (ir, loc) = (self.ir, self.ir.loc(each));
         let (lower, upper) = (self.index(&each.lower(ir)), self.index(&each.upper(ir)));
         match each.kind(ir) {
+            LoopKind::Serial if self.is_better_apart(each) => self.loop_apart(each),
             LoopKind::Serial => self.serial_loop(each, lower, upper),
             LoopKind::Parallel => self.parallel_loop(each, lower, upper),
             kind if kind.is_bound() => bail!(

@@ -11,7 +11,7 @@ mod external;
 mod indices;
 mod instructions;
 mod memory;
-mod parallel;
+mod outline;
 mod storage;
 mod tasks;
 mod types;

@@ -1,15 +1,20 @@
-//! Parallel loops. The loop moves into a function that takes its captures as parameters, where
-//! buffers can be `noalias`; a second function unpacks them for the runtime's threads.
+//! Loops that move into a function of their own. It takes their captures as parameters, where buffers
+//! can be `noalias`. For a parallel loop, a second function unpacks them for the runtime's threads.
 
 use super::Emitter;
 use super::calls::SLOT_ALIGNMENT;
 use super::instructions::{Instructions, Llvm, pointer_type, result_of};
 use inkwell::module::Linkage;
-use inkwell::types::StructType;
+use inkwell::types::{BasicTypeEnum, StructType};
 use inkwell::values::{BasicValue, FunctionValue};
 use itertools::Itertools;
 use terrace_dialects::tir::{Broadcast, For, View};
 use terrace_ir::{Body, Name, Op, Result, Set, Traits, Value};
+
+/// LLVM's register allocator is quadratic, so a function of more ops than this gives up its nests.
+const LONG_FUNCTION: usize = 10_000;
+/// A shorter nest costs less to compile than its call does.
+const LONG_NEST: usize = 50;
 
 /// What the body of a loop needs from outside it.
 #[derive(Default)]
@@ -35,16 +40,27 @@ impl Captures {
 }
 
 impl<'ctx> Emitter<'_, 'ctx> {
-    pub(super) fn parallel_loop(&mut self, each: For, lower: Llvm<'ctx>, upper: Llvm<'ctx>) -> Result<()> {
-        let mut captures = Captures::default();
-        self.ir.free_values(each.op()).into_iter().for_each(|value| captures.add(self.ir, value));
-        let extents: Vec<Name> = self.extents.keys().copied().sorted().collect();
-        let values = captures.passed.iter().map(|&value| self.value(value));
-        let values: Vec<_> = values.chain(extents.iter().map(|name| self.extents[name])).collect();
+    pub(super) fn is_better_apart(&self, each: For) -> bool {
+        let exceeds = |op: Op, count: usize| self.ir.pre_order(op).nth(count).is_some();
+        self.loop_depth == 0 && exceeds(each.op(), LONG_NEST) && exceeds(self.ir.root(), LONG_FUNCTION)
+    }
 
+    pub(super) fn loop_apart(&mut self, each: For) -> Result<()> {
+        let (function, values) = self.outline(each, "nest", &[], |inner, _| {
+            [each.lower(inner.ir), each.upper(inner.ir)].map(|bound| inner.index(&bound))
+        })?;
+        self.propagate(result_of(self.b.call(function, &values)));
+        Ok(())
+    }
+
+    pub(super) fn parallel_loop(&mut self, each: For, lower: Llvm<'ctx>, upper: Llvm<'ctx>) -> Result<()> {
+        let (function, values) =
+            self.outline(each, "parallel", &[self.b.word_type(); 2], |inner, first| {
+                [first, first + 1].map(|position| inner.b.parameter(position))
+            })?;
         let (b, pointer) = (&self.b, pointer_type(self.b.context));
         let ty = b.context.struct_type(&values.iter().map(|value| value.get_type()).collect_vec(), false);
-        let task = self.unpacker(self.outline(each, &captures, &extents, ty)?, ty);
+        let task = self.unpacker(function, ty);
         let packed = b.reserve(ty, SLOT_ALIGNMENT);
         for (position, &value) in values.iter().enumerate() {
             b.store(value, b.member_address(packed, ty, position), 1);
@@ -57,24 +73,32 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok(())
     }
 
-    /// A function of the captures, then of the first and the last iteration.
+    /// A function that runs the loop, and the captures to call it with. The parameters `extra` follow
+    /// those, and `bounds` is told where they start.
     fn outline(
         &self,
         each: For,
-        captures: &Captures,
-        extents: &[Name],
-        ty: StructType<'ctx>,
-    ) -> Result<FunctionValue<'ctx>> {
-        let count = ty.count_fields() as usize;
-        let parameters = [ty.get_field_types(), vec![self.b.word_type(); 2]].concat();
-        let name = format!("{}.parallel", self.b.function.get_name().to_string_lossy());
+        suffix: &str,
+        extra: &[BasicTypeEnum<'ctx>],
+        bounds: impl FnOnce(&Self, usize) -> [Llvm<'ctx>; 2],
+    ) -> Result<(FunctionValue<'ctx>, Vec<Llvm<'ctx>>)> {
+        let mut captures = Captures::default();
+        self.ir.free_values(each.op()).into_iter().for_each(|value| captures.add(self.ir, value));
+        let extents: Vec<Name> = self.extents.keys().copied().sorted().collect();
+        let values = captures.passed.iter().map(|&value| self.value(value));
+        let values: Vec<_> = values.chain(extents.iter().map(|name| self.extents[name])).collect();
+
+        let parameters =
+            values.iter().map(|value| value.get_type()).chain(extra.iter().copied()).collect_vec();
+        let name = format!("{}.{suffix}", self.b.function.get_name().to_string_lossy());
         let function = self.unit.add_function(&name, &parameters, Linkage::Internal);
         let mut inner = Emitter::new(self.unit, self.kernels, self.ir, function);
-        inner.receive(&captures.passed, extents);
+        inner.receive(&captures.passed, &extents);
         captures.repeated.iter().try_for_each(|&op| inner.op(op))?;
-        inner.serial_loop(each, inner.b.parameter(count), inner.b.parameter(count + 1))?;
+        let [lower, upper] = bounds(&inner, values.len());
+        inner.serial_loop(each, lower, upper)?;
         inner.b.finish(inner.b.status(0));
-        Ok(function)
+        Ok((function, values))
     }
 
     /// The function that the runtime calls with a range of iterations and the packed captures.
