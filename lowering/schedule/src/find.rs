@@ -105,8 +105,12 @@ pub(crate) fn neighbours(ir: &Body, block: tir::Block, writers: bool) -> Vec<tir
         accesses(ir, block.op()).into_iter().filter(|own| own.writes != writers).filter_map(|own| own.buffer);
     let users =
         buffers.unique().flat_map(|buffer| ir.users(buffer).into_iter().map(move |user| (buffer, user)));
-    let is_match = |&(buffer, user): &(Value, Op)| {
-        accesses(ir, user).iter().any(|access| access.writes == writers && access.buffer == Some(buffer))
+    let is_match = |&(buffer, user): &(Value, Op)| match (ir.is::<tir::Load>(user), ir.is::<tir::Store>(user))
+    {
+        (false, false) => {
+            accesses(ir, user).iter().any(|access| access.writes == writers && access.buffer == Some(buffer))
+        }
+        (_, writes) => writes == writers,
     };
     let found = users.filter(is_match).filter_map(|(_, user)| ir.enclosing::<tir::Block>(user));
     let mut found: Vec<_> = found.filter(|other| !ir.contains(block.op(), other.op())).unique().collect();

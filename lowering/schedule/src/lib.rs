@@ -22,6 +22,7 @@ mod storage;
 pub use hardware::{Side, add_functions, changes_results};
 pub use intrinsics::{Intrinsic, Operand};
 pub use loops::Tail;
+pub use nest::text_order;
 pub use schedule::{BlockHandle, LoopHandle, Observer, Schedule, replay};
 pub use step::{Primitive, Step};
 pub use storage::BufferName;

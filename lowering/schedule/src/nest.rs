@@ -8,7 +8,7 @@ use terrace_dialects::tir::{self, Block, For, If, LoopKind, replace_index};
 use terrace_dialects::{Shaped, arith};
 
 /// The order of two ops in the text; one that holds the other comes first.
-pub(crate) fn text_order(ir: &Body, a: Op, b: Op) -> Ordering {
+pub fn text_order(ir: &Body, a: Op, b: Op) -> Ordering {
     let [a, b] = [a, b].map(|op| std::iter::once(op).chain(ir.ancestors(op)).collect::<Vec<_>>());
     match a.iter().rev().zip(b.iter().rev()).find(|(a, b)| a != b) {
         Some((&a, &b)) if ir.block_of(a) != ir.block_of(b) => ir.block_of(a).cmp(&ir.block_of(b)),

@@ -53,7 +53,7 @@ pub(super) fn form_block(ir: &mut Body, top: For) -> Option<Block> {
     Some(block)
 }
 
-/// Whether all that the nest writes is only touched at one element, which these loops do not move.
+/// Whether all that the nest writes is read too, and only touched at one element, which these loops do not move.
 fn accumulates(ir: &Body, top: For, loops: &[For]) -> bool {
     let all = shared_accesses(ir, top.into());
     all.iter().filter(|access| access.writes).all(|write| {
@@ -63,6 +63,7 @@ fn accumulates(ir: &Body, top: For, loops: &[For]) -> bool {
         };
         let mut others = all.iter().filter(|other| other.storage(ir) == write.storage(ir));
         write.indices.iter().flatten().flat_map(|subscript| subscript.vars()).all(stays)
+            && others.clone().any(|other| !other.writes)
             && others.all(|other| other.buffer == write.buffer && other.indices == write.indices)
     })
 }

@@ -25,9 +25,7 @@ pub fn recover(ir: &mut Body) -> Result<()> {
     let root = ir.root();
     remove_dead_ops(ir, root);
     ir.all::<For>(root).into_iter().try_for_each(|each| check_claim(ir, each))?;
-    for top in form_blocks(ir, outermost_loops(ir, root)) {
-        run_in_parallel(ir, top, is_alone(ir, top));
-    }
+    recover_nests(ir, outermost_loops(ir, root));
     for each in
         ir.all::<For>(root).into_iter().filter(|each| each.kind(ir) == LoopKind::Serial).collect::<Vec<_>>()
     {
@@ -36,9 +34,9 @@ pub fn recover(ir: &mut Body) -> Result<()> {
     Ok(())
 }
 
-/// Turns nests of serial loops into blocks, and returns those that stay as they were.
-pub fn form_blocks(ir: &mut Body, tops: Vec<For>) -> Vec<For> {
-    let (mut names, mut formed, mut left) = (BlockNames::default(), Vec::new(), Vec::new());
+/// Does it for some nests of serial loops.
+pub fn recover_nests(ir: &mut Body, tops: Vec<For>) {
+    let (mut names, mut formed) = (BlockNames::default(), Vec::new());
     ir.all::<Block>(ir.root()).into_iter().for_each(|block| _ = names.next(block.name(ir)));
     for top in tops {
         let attempt = |ir: &mut Body| {
@@ -47,13 +45,12 @@ pub fn form_blocks(ir: &mut Body, tops: Vec<For>) -> Vec<For> {
         };
         match ir.transaction(attempt) {
             Ok(blocks) => formed.extend(blocks),
-            Err(()) => left.push(top),
+            Err(()) => run_in_parallel(ir, top, is_alone(ir, top)),
         }
     }
     formed.iter().for_each(|&block| _ = init::absorb_fills(ir, block));
     formed.retain(|&block| !ir.is_erased(block.into()));
     formed.into_iter().rev().for_each(|block| blocks::name_block(ir, block, &mut names));
-    left
 }
 
 fn is_alone(ir: &Body, top: For) -> bool {

@@ -8,8 +8,8 @@ use terrace_dialects::Shaped;
 use terrace_dialects::tir::{Alloc, BufferType, For, Load, Store, storage_of};
 use terrace_ir::{Block, Body, Builder, Expr, Mapping, Op, Place, Set, Value};
 
-/// The most elements that a temporary may grow to by getting a copy for each iteration.
-const MAX_EXPANDED_SIZE: i64 = 1 << 26;
+/// The elements that a temporary may grow to by getting a copy for each iteration, unless a parameter has more.
+const MAX_EXPANDED_SIZE: i64 = 1 << 22;
 
 /// A loop and those that are each the only op of the one before.
 pub(super) fn chain(ir: &Body, top: For) -> Vec<For> {
@@ -76,7 +76,11 @@ fn separate_stores(ir: &mut Body, each: For) -> Option<Vec<For>> {
         let is_computed =
             |value: Value| ir.defining_op(value).is_some_and(|op| ir.contains(second.into(), op));
         (!subscripts.iter().flat_map(Expr::vars).any(is_computed)).then_some(())?;
-        if is_computed(value) {
+        let is_computed = is_computed(value);
+        let later = std::iter::successors(ir.next(copy.into()), |&op| ir.next(op));
+        let reads_back = |load: &Load| load.buffer(ir) == buffer && load.indices(ir) == subscripts;
+        reloads.extend(later.flat_map(|op| ir.all::<Load>(op)).filter(reads_back).map(Op::from));
+        if is_computed {
             let start = &mut Builder::new(ir, Place::Start(second.body(ir)), ir.loc(copy));
             let reload = Load::at(start, buffer, &subscripts);
             reloads.extend(ir.defining_op(reload));
@@ -169,11 +173,12 @@ fn expand(ir: &mut Body, temporary: Alloc, each: For) -> Option<()> {
     let (buffer, variable) = (temporary.buffer(ir), each.variable(ir));
     let mut ty = BufferType::of_value(ir, buffer);
     ty.shape.insert(0, each.extent(ir));
-    let size = ty.shape.iter().filter_map(Expr::as_constant).try_fold(1i64, i64::checked_mul)?;
+    let size = |shape: &[Expr]| shape.iter().filter_map(Expr::as_constant).fold(1i64, i64::saturating_mul);
     let open_axes = |shape: &[Expr]| shape.iter().filter(|extent| extent.as_constant().is_none()).count();
     let parameters = ir.arguments(ir.entry()?).iter().filter_map(|&parameter| Shaped::of(ir.ty(parameter)));
+    let most = parameters.clone().map(|shaped| size(&shaped.shape)).fold(MAX_EXPANDED_SIZE, i64::max);
     let most_open = parameters.map(|shaped| open_axes(&shaped.shape)).max().unwrap_or(0);
-    (size <= MAX_EXPANDED_SIZE && open_axes(&ty.shape) <= most_open).then_some(())?;
+    (size(&ty.shape) <= most && open_axes(&ty.shape) <= most_open).then_some(())?;
     for user in ir.users(buffer) {
         (ir.is::<Load>(user) || ir.is::<Store>(user)).then_some(())?;
         let subscripts =

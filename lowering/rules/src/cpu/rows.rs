@@ -11,7 +11,7 @@ use crate::steps::{handle_of, pattern_of, size_of};
 use itertools::Itertools;
 use terrace_dialects::tir::AxisKind;
 use terrace_ir::{Body, Diagnostic, Result, error};
-use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule};
+use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule, text_order};
 use terrace_target::Cpu;
 
 /// Shorter rows are taken several at a time.
@@ -148,8 +148,7 @@ fn plans(ir: &Body, pattern: &Pattern, cpu: &Cpu) -> Vec<Plan> {
 }
 
 fn fuse(s: &mut Schedule<'_>, last: &Stage<'_>, plan: Plan) -> Result<Fusion> {
-    let mut pending = s.producers(last.block)?;
-    pending.retain(|&producer| pattern_of(s, producer).is_ok());
+    let mut pending = unscheduled_producers(s, last.block)?;
     let (mut outer, mut inner) = (last.loops[..=plan.axis].to_vec(), last.loops.clone());
     let mut site = outer[plan.axis];
     if plan.slides {
@@ -161,7 +160,8 @@ fn fuse(s: &mut Schedule<'_>, last: &Stage<'_>, plan: Plan) -> Result<Fusion> {
     }
     let mut fusion = Fusion { outer, inner, site, stages: Vec::new(), is_partial: false };
     // The latest first, so that all the readers of a stage have moved before it does.
-    while let Some(at) = latest(s, &pending).filter(|_| fusion.stages.len() < MAX_STAGES) {
+    let mut refusals = 0;
+    while let Some(at) = latest(s, &pending).filter(|_| fusion.stages.len().max(refusals) < MAX_STAGES) {
         let producer = pending.swap_remove(at);
         let Ok(pattern) = pattern_of(s, producer) else { continue };
         let moved = s.attempt(|s| {
@@ -175,17 +175,28 @@ fn fuse(s: &mut Schedule<'_>, last: &Stage<'_>, plan: Plan) -> Result<Fusion> {
             .inspect_err(|_| fusion.is_partial = true)
         });
         if moved.is_ok() {
-            pending.extend(s.producers(producer)?.into_iter().filter(|&each| pattern_of(s, each).is_ok()));
+            pending.extend(unscheduled_producers(s, producer)?);
             fusion.stages.push((producer, pattern));
+        } else {
+            refusals += 1;
         }
     }
     Ok(fusion)
 }
 
+/// The last few, since every update of a buffer in place is a producer of all that read it.
+fn unscheduled_producers(s: &mut Schedule<'_>, block: BlockHandle) -> Result<Vec<BlockHandle>> {
+    let (all, own) = (s.producers(block)?, s.block_of(block).expect("no step consumed it"));
+    let is_earlier = |&each: &BlockHandle| {
+        s.block_of(each).is_some_and(|found| text_order(s.ir(), found.op(), own.op()).is_lt())
+    };
+    let nearest = all.into_iter().rev().filter(is_earlier).take(MAX_STAGES);
+    Ok(nearest.filter(|&each| pattern_of(s, each).is_ok()).collect())
+}
+
 fn latest(s: &Schedule<'_>, blocks: &[BlockHandle]) -> Option<usize> {
-    let ir = s.ir();
-    let order: Vec<_> = ir.all::<terrace_dialects::tir::Block>(ir.root());
-    (0..blocks.len()).max_by_key(|&at| order.iter().position(|&block| Some(block) == s.block_of(blocks[at])))
+    let live = blocks.iter().enumerate().filter_map(|(at, &block)| Some((at, s.block_of(block)?.op())));
+    live.max_by(|a, b| text_order(s.ir(), a.1, b.1)).map(|(at, _)| at)
 }
 
 /// What a stage computes more than once.

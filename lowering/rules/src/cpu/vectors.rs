@@ -185,9 +185,12 @@ fn down_columns(
     s.reorder(&[once, &[rounds, tile, row, lane]].concat())?;
     let has_init = stage.pattern.block.init(s.ir()).is_some();
     let init = has_init.then(|| s.decompose_reduction(stage.block, None)).transpose()?;
+    let earlier = s.ir().op_capacity();
     let spill = s.cache_write(stage.block, Scope::Local, Some(tile))?;
-    let fetch = s.producers(stage.block)?.pop().expect("the fetch is the last block to precede it");
-    for block in init.into_iter().chain([fetch, stage.block, spill]) {
+    // A block that only overwrites its results gets no fetch.
+    let last = s.producers(stage.block)?.pop();
+    let fetch = last.filter(|&last| s.block_of(last).is_some_and(|made| made.op().index() >= earlier));
+    for block in init.into_iter().chain(fetch).chain([stage.block, spill]) {
         let [lane] = innermost(s, block)?;
         s.vectorize(lane)?;
     }

@@ -14,7 +14,7 @@ pub(super) fn enclose(ir: &mut Body) {
     };
     let ops = ir.entry().into_iter().flat_map(|entry| ir.ops(entry));
     let tops = ops.filter_map(|op| ir.cast(op)).filter(is_bare).collect();
-    terrace_passes::recover::form_blocks(ir, tops);
+    terrace_passes::recover::recover_nests(ir, tops);
 }
 
 fn is_plain(ir: &Body, each: For) -> bool {

@@ -55,6 +55,16 @@ pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Op
 
 fn steps(s: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Result<()> {
     let (product, ..) = Product::with_neighbours(s, pattern, Scope::Global)?;
+    let mut rest = Some(product);
+    if let Some(condition) = Kernel::of(s, product, cpu)?.has_rows_further_out()
+        && let Some(product) = variant(s, &mut rest, condition)?
+    {
+        choose_kernels(s, product, cpu)?;
+    }
+    rest.into_iter().try_for_each(|product| choose_kernels(s, product, cpu))
+}
+
+fn choose_kernels(s: &mut Schedule<'_>, product: Product, cpu: &Cpu) -> Result<()> {
     let (kernel, mut rest) = (Kernel::of(s, product, cpu)?, Some(product));
     let choices: [(Option<Cond>, Steps); 4] = [
         // One row is the commonest size of a language model, and would run in the guarded edge of a tile.
@@ -77,6 +87,10 @@ impl<'a> Kernel<'a> {
     fn of(s: &Schedule<'_>, product: Product, cpu: &'a Cpu) -> Result<Kernel<'a>> {
         let pattern = pattern_of(s, product.sum)?;
         let mut roles = Roles::of(s.ir(), &pattern).ok_or_else(no_product)?;
+        // Tiles go along the last axis of the rows, which should have more than one point.
+        if roles.rows.len() > 1 {
+            roles.rows.sort_by_cached_key(|&axis| pattern.most(s.ir(), &[axis]).is_none_or(|most| most > 1));
+        }
         let bits = pattern.writes[0].bits.next_power_of_two().max(8);
         let lanes = lanes(cpu, bits);
         // Lanes go along the axis that the result is stored in, unless they would be mostly empty.
@@ -94,6 +108,12 @@ impl<'a> Kernel<'a> {
 
     fn row(&self) -> usize {
         self.roles.rows[self.roles.rows.len() - 1]
+    }
+
+    /// When the last of several axes of rows has one point, as when a batch of sequences each gain a token.
+    fn has_rows_further_out(&self) -> Option<Cond> {
+        let is_open = self.roles.rows.len() > 1 && self.wide_depth().len() == 1;
+        is_open.then(|| Cond::le(&self.pattern.axes[self.row()].extent, 1))
     }
 
     fn column(&self) -> usize {
