@@ -44,7 +44,8 @@ fn check_order(ir: &Body, buffer: Value, symbols: &Symbols<'_>, callers: &mut Ve
     let count = |before: Expr, each: &tir::For| before * each.extent(ir) + each.variable(ir) - each.lower(ir);
     let turn = resolve(ir, &loops.iter().rev().fold(Expr::from(0), count));
     let position = Shaped::of(ir.ty(buffer)).expect("it is loaded or stored").position(&indices).recombine();
-    if Facts::at(ir, only.op).proves(&Cond::equal(&position, &turn)) {
+    let never_runs = loops.iter().any(|each| each.extent(ir).is(0));
+    if never_runs || Facts::at(ir, only.op).proves(&Cond::equal(&position, &turn)) {
         return Ok(());
     }
     let (name, turn, position) = (ir.show(&buffer), ir.show(&turn), ir.show(&position));

@@ -180,8 +180,10 @@ fn round_to_bf16(b: &mut Builder<'_>, x: Value) -> Value {
 }
 
 fn round_to_f16(b: &mut Builder<'_>, x: Value) -> Value {
-    let magnitude = b.unary::<AbsF>(x);
-    let bits = b.bits(magnitude);
+    // Not `math.absf`: GCC drops that after `exp` and its like, and a NaN would keep its sign.
+    let signed = b.bits(x);
+    let bits = b.binary::<AndI>(signed, i64::from(i32::MAX));
+    let magnitude = b.make::<Bitcast>(&[bits], Type::f32());
     let rebiased = b.binary::<SubI>(bits, F16_REBIAS << 23);
     let normal = shift_rounding(b, rebiased, F16_DROPPED_BITS);
     let normal = b.binary::<MinSI>(normal, F16_INFINITY);
@@ -193,8 +195,7 @@ fn round_to_f16(b: &mut Builder<'_>, x: Value) -> Value {
     let number = b.unless(normal, is_subnormal, subnormal);
     let is_nan = b.compare(bits, Sgt, F32_INFINITY);
     let unsigned = b.unless(number, is_nan, F16_NAN);
-    let sign = b.bits(x);
-    let sign = b.binary::<ShRUI>(sign, 16);
+    let sign = b.binary::<ShRUI>(signed, 16);
     let sign = b.binary::<AndI>(sign, SIGN);
     b.binary::<OrI>(unsigned, sign)
 }

@@ -67,6 +67,15 @@ pub(super) fn cache_outputs(
     if writer.reduce(ir).is_empty() && !runs_at_each_point(ir, writer, site, &loops) {
         loops.clone_from(&site.loops);
     }
+    // So it is for an init, which runs only when the loops around it reach the block.
+    if let Some(plan) = writer.init(ir).map(|_| writer.init_plan(ir, None)).transpose()? {
+        let decides = |each: &For| {
+            !ir.contains(plan.before, each.op())
+                && (plan.guard.iter().any(|cond| cond.expr.uses(each.variable(ir)))
+                    || each.extent(ir).as_constant().is_none_or(|extent| extent <= 0))
+        };
+        loops = site.loops.iter().copied().filter(|each| loops.contains(each) || decides(each)).collect();
+    }
     let is_sure = runs_at_each_point(ir, writer, site, &loops);
     let is_defined = |store: &Store| {
         let own = || accessed.iter().filter(|access| access.buffer == Some(store.buffer(ir)));

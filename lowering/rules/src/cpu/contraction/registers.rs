@@ -7,6 +7,8 @@ use itertools::iproduct;
 /// More rows than this need more addresses than there are registers for.
 const MAX_ROWS: i64 = 8;
 const MAX_VECTORS: i64 = 4;
+/// Narrow elements are gathered and scattered lane by lane, which takes LLVM minutes for more columns.
+const MAX_COLUMNS: i64 = 64;
 /// Two units that each take four or five cycles need this many independent sums, with some to spare.
 const SUMS_IN_FLIGHT: f64 = 11.0;
 /// What a load costs beside a multiply-add, although the two overlap.
@@ -40,6 +42,7 @@ impl RegisterTile {
         };
         iproduct!(1..=MAX_ROWS, 1..=if line.is_some() { MAX_VECTORS } else { 1 }, 1..=MAX_VECTORS)
             .filter(|(rows, lines, vectors)| (rows + 1) * lines * vectors <= registers)
+            .filter(|(.., vectors)| vectors * kernel.lanes <= MAX_COLUMNS)
             .map(|(rows, lines, vectors)| RegisterTile { rows, lines, vectors })
             .max_by(|a, b| speed(a).total_cmp(&speed(b)))
             .expect("one vector fits")
