@@ -52,8 +52,11 @@ fn fill_before(ir: &Body, block: Block, update: Store) -> Option<Store> {
     (always_runs && is_same && ir.constant(fill.value(ir)).is_some()).then_some(fill)
 }
 
+/// The first value of a loop, and its end.
+type Range = (Expr, Expr);
+
 /// A store's subscripts over stand-ins for the spatial loops of its block, and the ranges of those.
-fn footprint(ir: &Body, block: Option<Block>, store: Store) -> Option<(Vec<Expr>, Vec<(Expr, Expr)>)> {
+fn footprint(ir: &Body, block: Option<Block>, store: Store) -> Option<(Vec<Expr>, Vec<Range>)> {
     let written = store.indices(ir);
     let is_ready = |value: Value| {
         block.is_none_or(|block| ir.defining_op(value).is_none_or(|op| !ir.contains(block.into(), op)))
