@@ -19,6 +19,21 @@ func.func @decode(%x: !te.tensor<[b, n, 40], f32>, %w: !te.tensor<[48, 40], f32>
   return %y : !te.tensor<[b, n, 48], f32>
 }
 
+// With few columns the lanes go down the rows, and the sums are laid out to match.
+// RUNS: narrow --dim m=101,k=33
+// RUNS: narrow --dim m=70,k=2100
+// CHECK-LABEL: @narrow
+// CHECK: tir.alloc : !tir.buffer<[3, {{.*}}m{{.*}}], f32>
+func.func @narrow(%x: !te.tensor<[m, k], f32>, %w: !te.tensor<[k, 3], f32>) -> !te.tensor<[m, 3], f32> {
+  %y = te.compute "y" [%i : m, %j : 3] sum [%k : k] : f32 {
+    %left = te.read %x[%i, %k]
+    %right = te.read %w[%k, %j]
+    %term = arith.mulf %left, %right : f32
+    te.yield %term
+  }
+  return %y : !te.tensor<[m, 3], f32>
+}
+
 // A block may call an axis reduced, and never read its results.
 // RUNS: last_column
 func.func @last_column(%a: !tir.buffer<[300, 64], f32>, %out: !tir.buffer<[300], f32>) {

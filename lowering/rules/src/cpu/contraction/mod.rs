@@ -9,7 +9,9 @@ mod whole;
 use super::{filling, lanes, threads};
 use crate::pattern::{Pattern, Subscripts};
 use crate::product::{Product, Roles, in_groups, no_product, variant};
-use crate::steps::{continues_from_output, innermost, is_first_read, pattern_of, size_of, start_afresh};
+use crate::steps::{
+    continues_from_output, innermost, is_first_read, pattern_of, size_of, start_afresh, written_by,
+};
 use terrace_analysis::{fits_signed, updates};
 use terrace_dialects::tir::Scope;
 use terrace_dialects::{Combiner, arith::MulI};
@@ -154,6 +156,21 @@ impl<'a> Kernel<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Lays the sums out with the columns last, where the result has them elsewhere, so that only the
+    /// write-back crosses the lanes.
+    fn store_along_lanes(&self, s: &mut Schedule<'_>) {
+        let (ir, store) = (s.ir(), &self.pattern.writes[0]);
+        let (indices, column) =
+            (ir.index_field(store.op, "indices"), self.pattern.block.variables(ir)[self.column()]);
+        let axis = indices.iter().position(|index| index.as_var() == Some(column));
+        if let Some(axis) = axis.filter(|_| !store.contiguous.contains(&self.column())) {
+            let buffer = written_by(s, self.product.sum);
+            _ = s.transform_layout(self.product.sum, buffer, indices.len(), |at| {
+                [&at[..axis], &at[axis + 1..], &at[axis..=axis]].concat()
+            });
+        }
     }
 
     fn share_among_threads(&self, s: &mut Schedule<'_>, tasks: &[LoopHandle]) -> Result<()> {

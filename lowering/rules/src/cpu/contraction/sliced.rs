@@ -93,6 +93,7 @@ fn steps(s: &mut Schedule<'_>, kernel: &Kernel<'_>, tiles: &Tiles) -> Result<()>
     let mut multiples = vec![1; kernel.pattern.axes.len()];
     (multiples[kernel.row()], multiples[kernel.column()]) = (tiles.rows, tiles.columns);
     s.pad(product, &multiples)?;
+    kernel.store_along_lanes(s);
 
     let loops = s.loops(product)?;
     let pick = |axes: &[usize]| axes.iter().map(|&axis| loops[axis]).collect::<Vec<_>>();

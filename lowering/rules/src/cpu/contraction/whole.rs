@@ -30,6 +30,8 @@ const BLOCK_ROWS: i64 = 512;
 const TASKS: i64 = 16;
 /// The steps of the depth that are unrolled if whole axes make them up, such as a window's.
 const MAX_UNROLLED_STEPS: i64 = 9;
+/// No tile has more vectors than this. One that is stored across its lanes has more copies, and stays in loops.
+const MAX_TILE_COPIES: i64 = 32;
 /// A block is read in short runs, which a CPU does not foresee, so it asks for those this far ahead.
 const RUNS_AHEAD: i64 = 4;
 
@@ -100,6 +102,7 @@ pub(super) fn steps(s: &mut Schedule<'_>, kernel: &Kernel<'_>) -> Result<()> {
     let paired = kernel.wide_depth().pop().filter(|_| kernel.has_pairs);
     paired.into_iter().for_each(|axis| multiples[axis] = 2);
     s.pad(sum, &multiples)?;
+    kernel.store_along_lanes(s);
 
     let (mut loops, mut in_tile) = (s.loops(sum)?, Vec::new());
     for &(axis, size) in &sizes {
@@ -235,6 +238,8 @@ fn expand_tile(s: &mut Schedule<'_>, block: BlockHandle) -> Result<()> {
     let mut loops = own_loops(s, block)?;
     loops.retain(|&each| size_of(s, each) != Some(1));
     let Some((&lane, outer)) = loops.split_last() else { return Ok(()) };
-    outer.iter().try_for_each(|&each| s.unroll(each))?;
+    if iterations(s, outer).is_some_and(|copies| copies <= MAX_TILE_COPIES) {
+        outer.iter().try_for_each(|&each| s.unroll(each))?;
+    }
     s.vectorize(lane)
 }
