@@ -74,6 +74,11 @@ pub(crate) trait Flavour {
         None
     }
 
+    /// Whether [`Flavour::function`] has `add`, `sub` and `mul` of f16, and `estimate_exp2` and `estimate_inverse`.
+    fn computes_f16(&self) -> bool {
+        false
+    }
+
     /// Whether its library functions also take vectors.
     fn overloads_functions(&self) -> bool {
         false
@@ -138,8 +143,8 @@ pub(crate) trait GpuFlavour: Flavour {
 
     fn thread_id(&self, axis: usize) -> String;
 
-    /// Declares `TYPE NAME[LENGTH]` in shared memory, on a multiple of 16 bytes.
-    fn shared_array(&self, declarator: &str) -> String;
+    /// Declares `TYPE NAME[LENGTH]` in shared memory, on a multiple of so many bytes.
+    fn shared_array(&self, declarator: &str, alignment: i64) -> String;
 
     /// The statement.
     fn barrier(&self) -> &'static str;

@@ -5,6 +5,7 @@ use crate::Port;
 use crate::bounds::Rule;
 use std::sync::Arc;
 use terrace_dialects::external::Role;
+use terrace_dialects::simt::Queue;
 use terrace_ir::{Datum, Dense, FloatKind, Int, Loc, Name, Relation, Type};
 use terrace_runtime::linked;
 
@@ -205,9 +206,26 @@ pub struct Meeting {
 }
 
 pub struct Exchange {
-    pub offered: Slot,
-    pub taken: Slot,
-    pub mask: usize,
+    pub offered: Vec<Slot>,
+    pub taken: Vec<Take>,
+}
+
+/// One of the values that the thread in some lane offers.
+pub struct Take {
+    pub to: Slot,
+    pub lane: Reg,
+    pub which: usize,
+}
+
+/// The element of shared memory that a signal is.
+pub struct Signal(pub Access);
+
+/// Who makes the accesses that follow.
+pub enum Agent {
+    Thread,
+    Queue(Queue),
+    /// The copy engine, for the current phase.
+    Signal(Signal),
 }
 
 /// The steps of a launch. Its blocks run one after another, and each thread is a task.
@@ -223,6 +241,34 @@ pub enum Simt {
     Arrive(Arc<Meeting>),
     /// Waits until all have arrived.
     Leave(Arc<Meeting>),
+    /// Says which bytes of the block's memory a storage takes.
+    Place {
+        storage: Reg,
+        offset: usize,
+        element_bytes: usize,
+    },
+    ActAs(Agent),
+    Commit(Queue),
+    Wait {
+        queue: Queue,
+        spared: u32,
+    },
+    /// Arrivals are counted in threads, of which a warp has to make up one.
+    SetSignal {
+        signal: Signal,
+        arrivals: i64,
+    },
+    /// Bytes that have come are negative.
+    Count {
+        signal: Signal,
+        arrivals: i64,
+        bytes: i64,
+    },
+    Await {
+        signal: Signal,
+        parity: Reg,
+        site: Site,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -10,4 +10,5 @@
 #include "opencl.c"
 #include "nvrtc.c"
 #include "cuda.c"
+#include "streams.c"
 #include "device.c"

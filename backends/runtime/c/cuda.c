@@ -1,5 +1,5 @@
 /* ---- CUDA's driver ---- Handles are pointers, and the numbers are those of <cuda.h>.
-   Work goes to the default stream of the device's primary context, which other libraries share. */
+   Work goes to the device's primary context, which other libraries share. */
 
 #define TERRACE_CUDA_FUNCTIONS(F)                                                                          \
   F(int, cuInit, unsigned)                                                                                 \
@@ -16,6 +16,7 @@
   F(int, cuModuleLoadData, void **, const void *)                                                          \
   F(int, cuModuleUnload, void *)                                                                           \
   F(int, cuModuleGetFunction, void **, void *, const char *)                                               \
+  F(int, cuFuncSetAttribute, void *, int, int)                                                             \
   F(int, cuMemAlloc_v2, void **, size_t)                                                                   \
   F(int, cuMemFree_v2, void *)                                                                             \
   F(int, cuMemcpyHtoD_v2, void *, const void *, size_t)                                                    \
@@ -34,12 +35,18 @@ enum {
   TERRACE_CU_MULTIPROCESSOR_COUNT = 16,
   TERRACE_CU_COMPUTE_CAPABILITY_MAJOR = 75,
   TERRACE_CU_COMPUTE_CAPABILITY_MINOR = 76,
+  TERRACE_CU_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
+  TERRACE_CU_FUNC_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
   TERRACE_CU_ERROR_OUT_OF_MEMORY = 2,
   TERRACE_CU_GRID_TOO_LARGE = -1 /* our own */
 };
 
 static struct { TERRACE_CUDA_FUNCTIONS(TERRACE_POINTER) } terrace_cu;
-static void *terrace_cu_context, *terrace_cu_events[2];
+static void *terrace_cu_library, *terrace_cu_context, *terrace_cu_events[2];
+
+/* The latest loan of the thread's calls. With one, work goes to its stream, and else to the default one. */
+static _Thread_local terrace_loan *terrace_loans;
+static void *terrace_cu_stream(void) { return terrace_loans ? terrace_loans->stream : NULL; }
 
 static const char *terrace_cu_explain(int status) {
   const char *name = NULL;
@@ -58,6 +65,7 @@ static int32_t terrace_cu_load(void) {
   if (!library)
     return terrace_fail("RuntimeError", "CUDA is not installed: cannot load libcuda.so.1; install NVIDIA's driver, "
                                         "or name the library in $TERRACE_CUDA");
+  terrace_cu_library = library;
   return terrace_bind(library, "the CUDA driver", TERRACE_CUDA_FUNCTIONS(TERRACE_NAME), &terrace_cu);
 }
 
@@ -77,6 +85,7 @@ static void terrace_cu_describe(int id, terrace_device *device) {
       .cores = terrace_cu_ask(id, TERRACE_CU_MULTIPROCESSOR_COUNT),
       .memory_bytes = (int64_t)memory,
       .shared_bytes = terrace_cu_ask(id, TERRACE_CU_MAX_SHARED_MEMORY_PER_BLOCK),
+      .most_shared_bytes = terrace_cu_ask(id, TERRACE_CU_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
       .has_fast_shared = 1,
       .threads = terrace_cu_ask(id, TERRACE_CU_MAX_THREADS_PER_BLOCK),
       .handle = (void *)(intptr_t)id};
@@ -107,8 +116,13 @@ static void terrace_cu_leave(void) {
   terrace_cu.cuCtxPopCurrent_v2(&ours);
 }
 
-static int32_t terrace_cu_build(const terrace_device *device, const char *source, void **module) {
-  char *code = terrace_compile_cuda(source, (int)device->capability, "", 0);
+static int32_t terrace_cu_build(const terrace_device *device, const terrace_program *program, int variant,
+                                void **module) {
+  const char *suffix = program->is_exact ? "a" : "";
+  if (program->is_exact ? device->capability != program->capability : device->capability < program->capability)
+    return terrace_fail("RuntimeError", "the kernels use instructions of sm_%d%s, which %s (sm_%d) lacks: compile them for it",
+                        (int64_t)program->capability, suffix, device->name, device->capability);
+  char *code = terrace_compile_cuda(program->sources[variant], (int)device->capability, suffix, 0);
   if (!code) return -1;
   int status = terrace_cu.cuModuleLoadData(module, code);
   free(code);
@@ -117,8 +131,33 @@ static int32_t terrace_cu_build(const terrace_device *device, const char *source
                       device->name, terrace_cu_explain(status), (int64_t)status);
 }
 
-static int terrace_cu_find(void *module, const char *name, void **kernel) {
-  return terrace_cu.cuModuleGetFunction(kernel, module, name);
+static int terrace_cu_find(void *module, const terrace_kernel *wanted, void **kernel) {
+  int status = terrace_cu.cuModuleGetFunction(kernel, module, wanted->name);
+  if (status != 0 || wanted->shared_bytes == 0) return status;
+  return terrace_cu.cuFuncSetAttribute(*kernel, TERRACE_CU_FUNC_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)wanted->shared_bytes);
+}
+
+/* Fills the 128 bytes of a CUtensorMap. Drivers before CUDA 12 cannot, and run no kernel that needs one. */
+static int32_t terrace_cu_describe_box(const terrace_box *box, void *map) {
+  static struct {
+    int (*encode)(void *, int, uint32_t, void *, const uint64_t *, const uint64_t *, const uint32_t *, const uint32_t *,
+                  int, int, int, int);
+  } driver;
+  if (box->buffer->bytes == 0) return 0;
+  if (!driver.encode && terrace_bind(terrace_cu_library, "the CUDA driver", "cuTensorMapEncodeTiled ", &driver) != 0) return -1;
+  uint64_t extents[5], strides[5], stride = (uint64_t)box->element_bytes;
+  uint32_t sides[5], steps[5] = {1, 1, 1, 1, 1};
+  for (int i = 0; i < box->rank; i++) {
+    extents[i] = (uint64_t)box->extents[box->rank - 1 - i], sides[i] = (uint32_t)box->sides[box->rank - 1 - i];
+    strides[i] = stride *= extents[i];
+    if (extents[i] > INT32_MAX)
+      return terrace_fail("ValueError", "the copy engine takes extents below 2^31, found %d", (int64_t)extents[i]);
+  }
+  enum { NO_INTERLEAVE = 0, FETCH_128_BYTES = 2, FILL_WITH_ZEROS = 0 };
+  int unsigned_type = box->element_bytes / 2, swizzle = __builtin_ctz(sides[0] * (uint32_t)box->element_bytes / 16);
+  int status = driver.encode(map, unsigned_type, (uint32_t)box->rank, box->buffer->memory, extents, strides, sides, steps,
+                             NO_INTERLEAVE, swizzle, FETCH_128_BYTES, FILL_WITH_ZEROS);
+  return status ? terrace_fail("RuntimeError", "cannot describe a buffer to the copy engine: %s", terrace_cu_explain(status)) : 0;
 }
 
 static void terrace_cu_drop_kernel(void *kernel) { (void)kernel; }
@@ -153,14 +192,14 @@ static int terrace_cu_launch(terrace_launch *launch, double *seconds) {
   int status = 0;
   for (int i = 0; i < 2 && seconds && status == 0; i++)
     if (!events[i]) status = terrace_cu.cuEventCreate(&events[i], 0);
-  if (seconds && status == 0) status = terrace_cu.cuEventRecord(events[0], NULL);
+  if (seconds && status == 0) status = terrace_cu.cuEventRecord(events[0], terrace_cu_stream());
   if (status == 0)
     status = terrace_cu.cuLaunchKernel(launch->kernel, (unsigned)blocks[0], (unsigned)blocks[1], (unsigned)blocks[2],
-                                       (unsigned)threads[0], (unsigned)threads[1], (unsigned)threads[2], 0, NULL,
-                                       launch->values, NULL);
+                                       (unsigned)threads[0], (unsigned)threads[1], (unsigned)threads[2],
+                                       (unsigned)launch->shared_bytes, terrace_cu_stream(), launch->values, NULL);
   if (!seconds) return status;
   float milliseconds = 0;
-  if (status == 0) status = terrace_cu.cuEventRecord(events[1], NULL);
+  if (status == 0) status = terrace_cu.cuEventRecord(events[1], terrace_cu_stream());
   if (status == 0) status = terrace_cu.cuEventSynchronize(events[1]);
   if (status == 0) status = terrace_cu.cuEventElapsedTime(&milliseconds, events[0], events[1]);
   *seconds = milliseconds * 1e-3;

@@ -130,6 +130,34 @@ static int32_t terrace_leave(terrace_session *session, int32_t status) {
   return status;
 }
 
+/* ---- Loans ---- */
+
+/* Does nothing for a tensor on the host. The first one on a device chooses that device for the process. */
+TERRACE_INTERNAL int32_t terrace_lend(terrace_loan *loan, int32_t device_type, int32_t device_id) {
+  if (device_type != TERRACE_DL_CUDA) return 0;
+  terrace_session *session = &terrace_sessions[TERRACE_CUDA];
+  pthread_mutex_lock(&session->lock);
+  int32_t status = 0;
+  if (!terrace_stream_pool || session->device - session->devices != device_id) {
+    char choice[16];
+    snprintf(choice, sizeof choice, "%d", device_id);
+    status = terrace_open_session(session, choice) != 0 ? -1 : terrace_open_streams(session->device);
+  }
+  pthread_mutex_unlock(&session->lock);
+  if (status != 0) return -1;
+  loan->stream = TVMFFIEnvGetStream ? TVMFFIEnvGetStream(device_type, device_id) : NULL;
+  loan->is_open = 1, loan->earlier = terrace_loans, terrace_loans = loan;
+  return 0;
+}
+
+TERRACE_INTERNAL void terrace_end_loan(terrace_loan *loan) {
+  if (loan->is_open) terrace_loans = loan->earlier;
+}
+
+static int terrace_is_on_stream(const terrace_buffer *buffer) {
+  return terrace_loans && buffer->program->api == TERRACE_CUDA;
+}
+
 /* ---- Memory on the device ----
    A released block waits for reuse. The queue's order keeps its next user behind its last. */
 
@@ -141,9 +169,7 @@ static void *terrace_take_spare(terrace_session *session, int position) {
   return taken.memory;
 }
 
-static int32_t terrace_provide(terrace_session *session, terrace_buffer *buffer) {
-  if (buffer->memory || buffer->bytes == 0) return 0;
-  if (terrace_watched) terrace_watched->temporaries += buffer->is_temporary;
+static int terrace_provide_from_pool(terrace_session *session, terrace_buffer *buffer) {
   int best = -1;
   for (int i = 0; i < session->spares; i++) {
     int64_t capacity = session->spare[i].capacity;
@@ -161,6 +187,13 @@ static int32_t terrace_provide(terrace_session *session, terrace_buffer *buffer)
     while (session->spares > 0) driver->release(terrace_take_spare(session, 0));
     status = driver->allocate((size_t)buffer->bytes, &buffer->memory);
   }
+  return status;
+}
+
+static int32_t terrace_provide(terrace_session *session, terrace_buffer *buffer) {
+  if (buffer->memory || buffer->bytes == 0) return 0;
+  if (terrace_watched) terrace_watched->temporaries += !buffer->has_twin;
+  int status = terrace_is_on_stream(buffer) ? terrace_provide_on_stream(buffer) : terrace_provide_from_pool(session, buffer);
   if (status == 0) return 0;
   char action[64];
   snprintf(action, sizeof action, "cannot allocate %" PRId64 " bytes", buffer->bytes);
@@ -170,12 +203,17 @@ static int32_t terrace_provide(terrace_session *session, terrace_buffer *buffer)
 
 /* It neither fails nor records a failure, since it also runs while a call is failing. */
 TERRACE_INTERNAL void terrace_release(terrace_buffer *buffer) {
-  if (!buffer->memory) return;
+  if (!buffer->memory || buffer->source == TERRACE_BORROWED) return;
   terrace_session *session = &terrace_sessions[buffer->program->api];
   const terrace_driver *driver = session->driver;
   pthread_mutex_lock(&session->lock);
-  session->spare[session->spares++] = (terrace_spare){buffer->memory, buffer->capacity};
-  session->spare_bytes += buffer->capacity;
+  if (buffer->source == TERRACE_POOLED) {
+    session->spare[session->spares++] = (terrace_spare){buffer->memory, buffer->capacity};
+    session->spare_bytes += buffer->capacity;
+  } else if (driver->enter() == 0) {
+    terrace_streams.cuMemFreeAsync(buffer->memory, terrace_cu_stream());
+    driver->leave();
+  }
   while (session->spares == TERRACE_SPARE_BLOCKS || session->spare_bytes > session->device->memory_bytes / 4) {
     void *memory = terrace_take_spare(session, 0);
     if (driver->enter() != 0) continue;
@@ -191,10 +229,15 @@ static int32_t terrace_copy(terrace_buffer *buffer, const void *from_host, void 
   if (buffer->bytes == 0) return 0;
   terrace_session *session = terrace_enter(buffer->program);
   if (!session) return -1;
+  int is_on_stream = terrace_is_on_stream(buffer);
+  if (is_on_stream && terrace_must_wait(buffer) && terrace_is_capturing())
+    return terrace_leave(session, terrace_fail("RuntimeError", "a CUDA graph cannot capture this call: it has a tensor "
+                                                               "on the CPU, or code that runs on the host"));
   if (terrace_provide(session, buffer) != 0) return terrace_leave(session, -1);
   double start = terrace_watched ? terrace_now() : 0;
-  int status = to_host ? session->driver->download(buffer->memory, to_host, (size_t)buffer->bytes)
-                       : session->driver->upload(buffer->memory, from_host, (size_t)buffer->bytes);
+  int status = is_on_stream ? terrace_copy_on_stream(buffer, from_host, to_host)
+               : to_host    ? session->driver->download(buffer->memory, to_host, (size_t)buffer->bytes)
+                            : session->driver->upload(buffer->memory, from_host, (size_t)buffer->bytes);
   if (terrace_watched) {
     terrace_watched->copy_seconds += terrace_now() - start;
     ++*(to_host ? &terrace_watched->downloads : &terrace_watched->uploads);
@@ -228,10 +271,10 @@ static int32_t terrace_build_variant(terrace_session *session, terrace_program *
     return terrace_fail("TypeError", "%s: cannot compute in f64 on %s, which lacks it", program->f64_place,
                         session->device->name);
   void *module = NULL;
-  if (session->driver->build(session->device, program->sources[variant], &module) != 0) return -1;
+  if (session->driver->build(session->device, program, variant, &module) != 0) return -1;
   program->built[variant] = module;
   for (terrace_kernel *kernel = program->kernels; kernel < program->kernels + program->count; kernel++) {
-    int status = session->driver->find(module, kernel->name, &kernel->built[variant]);
+    int status = session->driver->find(module, kernel, &kernel->built[variant]);
     if (status == 0) continue;
     kernel->built[variant] = NULL;
     terrace_drop_variant(session, program, variant);
@@ -265,11 +308,16 @@ TERRACE_INTERNAL int32_t terrace_dispatch(terrace_program *program, int which, i
   const terrace_kernel *kernel = &program->kernels[which];
   terrace_launch launch;
   launch.kernel = kernel->built[variant], launch.blocks = blocks, launch.threads = kernel->threads, launch.count = count;
+  launch.shared_bytes = kernel->shared_bytes;
+  _Alignas(64) char maps[count + 1][128];
   for (int i = 0; i < count; i++) {
     int kind = operands[i].kind;
     launch.values[i] = operands[i].address;
     /* Hosts are little-endian, so a narrow index is the start of a wide one. */
     launch.sizes[i] = kind > 0 ? (size_t)kind : kind == TERRACE_INDEX && variant == TERRACE_NARROW ? 4 : 8;
+    /* A box comes after its buffer. */
+    if (kind == TERRACE_BOX && terrace_cu_describe_box(operands[i].address, launch.values[i] = maps[i]) != 0)
+      return terrace_leave(session, -1);
     if (kind != TERRACE_READ && kind != TERRACE_WRITTEN) continue;
     terrace_buffer *buffer = operands[i].address;
     if (terrace_provide(session, buffer) != 0) return terrace_leave(session, -1);

@@ -6,7 +6,7 @@ enum { TERRACE_MAX_DEVICES = 64, TERRACE_MAX_OPERANDS = 512 };
 
 typedef struct {
   char name[128];
-  int64_t is_gpu, has_f64, capability, cores, memory_bytes, shared_bytes, has_fast_shared;
+  int64_t is_gpu, has_f64, capability, cores, memory_bytes, shared_bytes, most_shared_bytes, has_fast_shared;
   int64_t threads, threads_along[3];
   void *handle;
 } terrace_device;
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   void *kernel;
   const int64_t *blocks, *threads;
+  int64_t shared_bytes;
   int count;
   void *values[TERRACE_MAX_OPERANDS];
   size_t sizes[TERRACE_MAX_OPERANDS];
@@ -27,8 +28,8 @@ typedef struct {
   /* These two stand around all the calls below them. */
   int (*enter)(void);
   void (*leave)(void);
-  int32_t (*build)(const terrace_device *device, const char *source, void **module);
-  int (*find)(void *module, const char *name, void **kernel);
+  int32_t (*build)(const terrace_device *device, const terrace_program *program, int variant, void **module);
+  int (*find)(void *module, const terrace_kernel *wanted, void **kernel);
   void (*drop_kernel)(void *kernel);
   void (*drop_module)(void *module);
   int (*allocate)(size_t bytes, void **memory);

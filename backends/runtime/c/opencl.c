@@ -174,7 +174,8 @@ static const char *terrace_cl_explain(int status) {
 
 static int terrace_cl_is_out_of_memory(int status) { return status == -4 || status == -6 || status == -61; }
 
-static int32_t terrace_cl_build(const terrace_device *device, const char *source, void **module) {
+static int32_t terrace_cl_build(const terrace_device *device, const terrace_program *wanted, int variant, void **module) {
+  const char *source = wanted->sources[variant];
   int32_t status = 0;
   void *program = terrace_cl.clCreateProgramWithSource(terrace_cl_context, 1, &source, NULL, &status);
   int64_t floats = terrace_cl_ask(device->handle, TERRACE_CL_DEVICE_SINGLE_FP_CONFIG);
@@ -198,9 +199,9 @@ static int32_t terrace_cl_build(const terrace_device *device, const char *source
   return -1;
 }
 
-static int terrace_cl_find(void *module, const char *name, void **kernel) {
+static int terrace_cl_find(void *module, const terrace_kernel *wanted, void **kernel) {
   int32_t status = 0;
-  *kernel = terrace_cl.clCreateKernel(module, name, &status);
+  *kernel = terrace_cl.clCreateKernel(module, wanted->name, &status);
   return status;
 }
 

@@ -15,6 +15,7 @@ pub const SOURCE: &str = concat!(
     include_str!("../c/opencl.c"),
     include_str!("../c/nvrtc.c"),
     include_str!("../c/cuda.c"),
+    include_str!("../c/streams.c"),
     include_str!("../c/device.c")
 );
 
@@ -39,6 +40,8 @@ pub struct Device {
     pub cores: i64,
     pub memory_bytes: i64,
     pub shared_bytes: i64,
+    /// As much as a kernel can ask for.
+    pub most_shared_bytes: i64,
     has_fast_shared: i64,
     /// The most threads in one block.
     pub threads: i64,
@@ -74,6 +77,8 @@ unsafe extern "C" {
     fn terrace_drop_program(program: *mut c_void);
     fn terrace_upload(buffer: *mut c_void, host: *const c_void) -> i32;
     fn terrace_download(buffer: *mut c_void, host: *mut c_void) -> i32;
+    fn terrace_lend(loan: *mut c_void, device_type: i32, device_id: i32) -> i32;
+    fn terrace_end_loan(loan: *mut c_void);
     fn terrace_release(buffer: *mut c_void);
     fn terrace_dispatch(
         program: *mut c_void,
@@ -87,10 +92,12 @@ unsafe extern "C" {
 }
 
 /// The names and addresses that host code needs to start kernels.
-pub fn symbols() -> [(&'static str, *const c_void); 4] {
+pub fn symbols() -> [(&'static str, *const c_void); 6] {
     [
         ("terrace_dispatch", terrace_dispatch as *const c_void),
         ("terrace_download", terrace_download as *const c_void),
+        ("terrace_end_loan", terrace_end_loan as *const c_void),
+        ("terrace_lend", terrace_lend as *const c_void),
         ("terrace_release", terrace_release as *const c_void),
         ("terrace_upload", terrace_upload as *const c_void),
     ]

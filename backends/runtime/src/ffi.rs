@@ -6,6 +6,7 @@ use crate::DType;
 
 /// `DLDeviceType` of host memory.
 pub const DEVICE_CPU: i32 = 1;
+pub const DEVICE_CUDA: i32 = 2;
 
 /// Values of [`Any::type_index`].
 pub mod type_index {

@@ -16,8 +16,9 @@ pub mod sched;
 mod shaped;
 pub mod simt;
 pub mod te;
+pub mod tile;
 pub mod tir;
 
 pub use boundary::boundary_of;
 pub use combiner::Combiner;
-pub use shaped::{Element, MAX_INT_WIDTH, Shaped, number_width, reads_as};
+pub use shaped::{Element, MAX_INT_WIDTH, Shaped, bytes_of, element_bytes, number_width, reads_as};

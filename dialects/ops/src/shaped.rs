@@ -130,3 +130,16 @@ pub(crate) fn verify_types(ir: &Body, op: Op, what: &str, values: &[Value], expe
     );
     Ok(())
 }
+
+/// An element takes the least standard size that holds it, or as many 64-bit limbs as it needs.
+pub fn element_bytes(element: Type) -> i64 {
+    let bits = reads_as(element).and_then(Type::bit_width).unwrap_or(64);
+    i64::from(if bits <= 64 { bits.div_ceil(8).next_power_of_two() } else { bits.div_ceil(64) * 8 })
+}
+
+/// The size of an array, if its shape is constant.
+pub fn bytes_of(shape: &[Expr], element: Type) -> Option<i64> {
+    shape.iter().try_fold(element_bytes(element), |bytes, extent| {
+        Some(bytes.saturating_mul(extent.as_constant()?.max(0)))
+    })
+}

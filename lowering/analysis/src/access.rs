@@ -2,7 +2,7 @@
 
 use crate::Facts;
 use terrace_dialects::external::Role;
-use terrace_dialects::{Shaped, arith, hls, te, tir};
+use terrace_dialects::{Shaped, arith, hls, simt, te, tir};
 use terrace_ir::{Atom, Body, Cond, Expr, Op, Traits, Value, ValueDef};
 
 /// An expression past this many atoms is left unresolved, since chains of them can double.
@@ -103,6 +103,9 @@ fn own_accesses(ir: &Body, op: Op, found: &mut Vec<Access>) {
             lanes: lanes(store.value(ir)),
             ..element(store.buffer(ir), store.indices(ir), Vec::new(), true)
         });
+    } else if let Some(written) = ir.interface::<dyn simt::WritesFirst>(op).map(|it| it.written()) {
+        let buffers = ir.plain_operands(op).iter().enumerate();
+        found.extend(buffers.map(|(position, &buffer)| whole(Some(buffer), position < written)));
     } else if let Some(arguments) = marked_arguments(ir, op) {
         let buffers = arguments.into_iter().filter(|&(_, value)| Shaped::of(ir.ty(value)).is_some());
         for (role, buffer) in buffers {

@@ -2,7 +2,9 @@
 //! what is not proved is treated as possible.
 
 mod access;
+mod alignment;
 mod check;
+mod copies;
 mod coverage;
 mod dataflow;
 mod dependence;
@@ -17,7 +19,9 @@ mod threads;
 mod widths;
 
 pub use access::{Access, accesses, origin, resolve};
+pub use alignment::{known_factor, position_in_storage};
 pub use check::{check, check_accesses_at, check_block_claim, check_function, check_loop_claim};
+pub use copies::Route;
 pub use coverage::{Coverage, coverage, exact_quotient};
 pub use dataflow::{Channel, End, Network, TOP_ATTR, Task, is_top};
 pub use dependence::{Conflict, carried_conflict, conflicts};

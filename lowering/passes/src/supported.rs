@@ -5,7 +5,7 @@ use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::constraints::{SCALAR, VECTOR};
 use terrace_dialects::hls::StreamType;
 use terrace_dialects::tir::For;
-use terrace_dialects::{MAX_INT_WIDTH, Shaped, hls, reads_as};
+use terrace_dialects::{MAX_INT_WIDTH, Shaped, hls, reads_as, simt, tile};
 use terrace_ir::{Body, Op, Result, Set, Type, TypeKind, bail, ensure, error};
 use terrace_rewrite::{PassContext, pass};
 use terrace_target::{Kind, Target};
@@ -16,7 +16,7 @@ pass! {
 }
 
 /// The dialects that the pipeline lowers or the emitters translate.
-const COMPILED_DIALECTS: [&str; 8] = ["arith", "func", "hls", "math", "rt", "simt", "te", "tir"];
+const COMPILED_DIALECTS: [&str; 9] = ["arith", "func", "hls", "math", "rt", "simt", "te", "tile", "tir"];
 
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     // Without a target, only what no target could run is refused.
@@ -61,6 +61,16 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
         loc,
         "cannot compile a choice between buffers or tensors: `{name}` their elements instead"
     );
+    if let Some(needed) = simt::Hardware::needed_by(ir, op).filter(|_| !is_interpreted) {
+        let has = target.tensor_cores().is_some_and(|cores| match needed {
+            simt::Hardware::TensorCores => true,
+            simt::Hardware::CopyEngine => cores.has_bulk_copies,
+            simt::Hardware::Groups => cores.has_groups,
+        });
+        let what = tile::intrinsic_name(ir, op).map_or(format!("`{name}`"), |intrinsic| format!("{intrinsic:?}"));
+        let found = target.gpu().map_or(target.to_string(), |gpu| format!("{}:{}", target.kind().name(), gpu.name));
+        ensure!(has, loc, "{what} needs {needed}, and the target is {found}");
+    }
     if let Some(each) = ir.cast::<For>(op).filter(|each| each.kind(ir).is_bound() && target.gpu().is_none()) {
         let (variable, kind) = (ir.show(&each.variable(ir)), each.kind(ir));
         bail!(

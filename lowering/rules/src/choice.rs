@@ -158,7 +158,7 @@ pub fn schedules(module: &Body, target: Option<&Target>, choice: Choice) -> Resu
 fn automatic(function: &mut Body, target: &Target, name: Name) -> (Body, Vec<Diagnostic>) {
     let mut schedule = Schedule::new(function, name, Some(target.to_string().into()));
     let remarks = match target.gpu() {
-        Some(gpu) => crate::gpu::schedule(&mut schedule, gpu),
+        Some(gpu) => crate::gpu::schedule(&mut schedule, gpu, target.tensor_cores()),
         None if target.kind() == Kind::Hls => crate::hardware::schedule(&mut schedule),
         None => crate::cpu::schedule(&mut schedule, target.cpu()),
     };

@@ -81,14 +81,18 @@ pub(crate) fn variant(
     rest: &mut Option<Product>,
     condition: Cond,
 ) -> Result<Option<Product>> {
-    let Some(product) = *rest else { return Ok(None) };
-    match condition.as_constant() {
-        Some(holds) => Ok(rest.take_if(|_| holds)),
-        None => {
-            let others = s.specialize(&[product.sum, product.write_back], &[condition])?;
-            Ok(rest.replace(Product { sum: others[0], write_back: others[1] }))
-        }
+    variant_if(s, rest, &[condition])
+}
+
+/// The same for where all of several conditions hold.
+pub(crate) fn variant_if(s: &mut Schedule<'_>, rest: &mut Option<Product>, conditions: &[Cond]) -> Result<Option<Product>> {
+    let open: Vec<Cond> = conditions.iter().filter(|cond| cond.as_constant() != Some(true)).cloned().collect();
+    let Some(product) = rest.filter(|_| open.iter().all(|cond| cond.as_constant().is_none())) else { return Ok(None) };
+    if open.is_empty() {
+        return Ok(rest.take());
     }
+    let others = s.specialize(&[product.sum, product.write_back], &open)?;
+    Ok(rest.replace(Product { sum: others[0], write_back: others[1] }))
 }
 
 /// Whether `rule` scheduled the block with its groups as a batch. If not, the block is as it was.

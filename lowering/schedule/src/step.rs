@@ -7,7 +7,7 @@ use terrace::{
 };
 use terrace_analysis::{check_block_claim, check_loop_claim};
 use terrace_dialects::func::{Func, extent_bindings};
-use terrace_dialects::sched;
+use terrace_dialects::{sched, tile};
 use terrace_dialects::tir::{Block, For};
 
 /// What a `sched` op does.
@@ -188,6 +188,7 @@ fn recheck(ir: &Body, changes: &[Change]) -> Result<()> {
             } else if let Some(block) = ir.cast::<Block>(op).filter(|block| block.init(ir).is_some()) {
                 block.init_plan(ir, None)?;
             }
+            tile::check_form(ir, op)?;
         }
     }
     Ok(())

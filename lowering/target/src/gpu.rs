@@ -21,6 +21,19 @@ pub struct Gpu {
     pub cores: i64,
     /// NVIDIA's compute capability, as 90 for 9.0.
     pub capability: Option<u32>,
+    /// What CUDA offers for tiles. Ask a [`Target`](crate::Target), which knows whether it is CUDA.
+    pub tensor_cores: Option<TensorCores>,
+}
+
+/// Tensor cores that warps feed, with asynchronous copies, and what newer chips add to those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TensorCores {
+    /// The most shared memory for one block of a kernel that asks for it.
+    pub shared_bytes: i64,
+    /// Whether there is an engine that copies whole tiles.
+    pub has_bulk_copies: bool,
+    /// Whether groups of warps multiply straight from shared memory. No later chip runs such code.
+    pub has_groups: bool,
 }
 
 /// What any OpenCL 1.2 GPU or CPU in use offers.
@@ -34,6 +47,7 @@ const GENERIC: Gpu = Gpu {
     registers: 128,
     cores: 16,
     capability: None,
+    tensor_cores: None,
 };
 
 const AMPERE: Gpu = Gpu {
@@ -46,17 +60,22 @@ const AMPERE: Gpu = Gpu {
     registers: 255,
     cores: 108,
     capability: Some(80),
+    // As much as every later chip has too.
+    tensor_cores: Some(TensorCores { shared_bytes: 99 << 10, has_bulk_copies: false, has_groups: false }),
 };
 
-const HOPPER: Gpu = Gpu { name: "sm_90", cores: 132, capability: Some(90), ..AMPERE };
+const HOPPER_CORES: TensorCores = TensorCores { shared_bytes: 227 << 10, has_bulk_copies: true, has_groups: false };
+const HOPPER: Gpu =
+    Gpu { name: "sm_90", cores: 132, capability: Some(90), tensor_cores: Some(HOPPER_CORES), ..AMPERE };
 
-static NAMED: [Gpu; 5] = [
+static NAMED: [Gpu; 6] = [
     GENERIC,
     Gpu { name: "mali", has_fast_shared: false, registers: 64, cores: 8, ..GENERIC },
+    Gpu { name: "sm_75", cores: 40, capability: Some(75), tensor_cores: None, ..AMPERE },
     AMPERE,
     HOPPER,
     // The same chip, with the instructions that no later one has.
-    Gpu { name: "sm_90a", ..HOPPER },
+    Gpu { name: "sm_90a", tensor_cores: Some(TensorCores { has_groups: true, ..HOPPER_CORES }), ..HOPPER },
 ];
 
 impl Gpu {
@@ -72,6 +91,6 @@ impl Gpu {
 
     /// The description for an unknown device, or for an unknown one of NVIDIA's.
     pub(crate) fn fallback(is_nvidia: bool) -> &'static Gpu {
-        NAMED.iter().find(|gpu| gpu.capability.is_some() == is_nvidia).expect("there is one of each")
+        if is_nvidia { &AMPERE } else { &GENERIC }
     }
 }

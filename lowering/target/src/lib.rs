@@ -8,7 +8,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use cpu::{Arch, Caches, Cpu};
-pub use gpu::Gpu;
+pub use gpu::{Gpu, TensorCores};
 
 /// A way of running a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +105,11 @@ impl Target {
     /// The GPU that runs kernels, if the target has one.
     pub fn gpu(&self) -> Option<&'static Gpu> {
         self.kind.is_gpu().then(|| self.gpu.unwrap_or_else(|| Gpu::fallback(self.kind == Kind::Cuda)))
+    }
+
+    /// The tensor cores that its kernels can use.
+    pub fn tensor_cores(&self) -> Option<TensorCores> {
+        self.gpu()?.tensor_cores.filter(|_| self.kind == Kind::Cuda)
     }
 
     /// Whether multiply-adds are worth forming. Every GPU has the instruction.

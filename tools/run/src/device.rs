@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::sync::OnceLock;
 use terrace_ir::{Loc, Result, error};
 use terrace_runtime::device::{Api, Device};
-use terrace_target::{Gpu, Kind, Target};
+use terrace_target::{Gpu, Kind, Target, TensorCores};
 
 /// No GPU runs more threads in a block, so a schedule that is tried on a CPU may not either.
 const MAX_THREADS: i64 = 1024;
@@ -18,7 +18,8 @@ fn api_of(kind: Kind) -> Option<Api> {
 /// stands in for a GPU, and gets the traits of the generic one.
 fn describe(device: &Device) -> Gpu {
     let name = match device.capability() {
-        Some(90) => "sm_90",
+        Some(90) => "sm_90a",
+        Some(..80) => "sm_75",
         Some(_) => "sm_80",
         None if device.name().contains("Mali") => "mali",
         None => "generic",
@@ -29,6 +30,7 @@ fn describe(device: &Device) -> Gpu {
         threads_along: device.threads_along.map(|threads| threads.min(MAX_THREADS)),
         shared_bytes: device.shared_bytes,
         capability: device.capability(),
+        tensor_cores: nearest.tensor_cores.map(|cores| TensorCores { shared_bytes: device.most_shared_bytes, ..cores }),
         ..nearest
     };
     match device.is_gpu() {

@@ -9,6 +9,8 @@ use terrace_ir::FloatKind;
 pub(super) struct Cuda;
 
 const PRELUDE: &str = "/* Made by Terrace, for NVRTC or nvcc. Compile it with --fmad=false. */\n";
+/// The driver's `CUtensorMap`.
+pub(super) const MAP: &str = "struct alignas(64) terrace_map { char opaque[128]; };\n";
 const AXES: [char; 4] = ['x', 'y', 'z', 'w'];
 
 fn builtin(number: Number) -> &'static str {
@@ -115,17 +117,27 @@ impl Flavour for Cuda {
     }
 
     fn function(&self, name: &str, operand: CType) -> Function {
-        let convert = |ty: &str, instruction: &str, to: char, from: char| {
-            let asm = format!("asm(\"{instruction} %0, %1;\" : \"={to}\"(converted) : \"{from}\"(a));");
-            Function::Body(format!("{ty} converted;\n{asm}\nreturn converted;"))
+        // `from` has the constraint of each operand.
+        let ptx = |ty: &str, instruction: &str, to: char, from: &str| {
+            let places = (0..=from.len()).map(|at| format!("%{at}")).join(", ");
+            let inputs = from.chars().zip(['a', 'b']).map(|(from, name)| format!("\"{from}\"({name})")).join(", ");
+            let asm = format!("asm(\"{instruction} {places};\" : \"={to}\"(result) : {inputs});");
+            Function::Body(format!("{ty} result;\n{asm}\nreturn result;"))
         };
         match (name, operand.number) {
-            ("widen", _) => convert("float", "cvt.f32.f16", 'f', 'h'),
-            ("narrow", _) => convert("f16", "cvt.rn.f16.f32", 'h', 'f'),
+            ("widen", _) => ptx("float", "cvt.f32.f16", 'f', "h"),
+            ("narrow", _) => ptx("f16", "cvt.rn.f16.f32", 'h', "f"),
+            ("add" | "sub" | "mul", _) => ptx("f16", &format!("{name}.rn.f16"), 'h', "hh"),
+            ("estimate_exp2", _) => ptx("float", "ex2.approx.ftz.f32", 'f', "f"),
+            ("estimate_inverse", _) => ptx("float", "rcp.approx.ftz.f32", 'f', "f"),
             (_, Number::Int { bits, .. }) => Function::Body(count_bits(name, bits)),
             (_, Number::Float(FloatKind::F32)) => Function::Library(format!("{name}f")),
             _ => Function::Library(name.into()),
         }
+    }
+
+    fn computes_f16(&self) -> bool {
+        true
     }
 
     fn ptx_macro(&self) -> Option<&'static str> {
@@ -180,8 +192,8 @@ impl GpuFlavour for Cuda {
         format!("threadIdx.{}", AXES[axis])
     }
 
-    fn shared_array(&self, declarator: &str) -> String {
-        format!("__shared__ __align__(16) {declarator};")
+    fn shared_array(&self, declarator: &str, alignment: i64) -> String {
+        format!("__shared__ __align__({alignment}) {declarator};")
     }
 
     fn barrier(&self) -> &'static str {

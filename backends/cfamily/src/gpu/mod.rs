@@ -9,7 +9,7 @@ use crate::text::{comment, string_literal};
 use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::Shaped;
-use terrace_dialects::simt::{self, Dispatch};
+use terrace_dialects::simt::{self, Dispatch, Hardware};
 use terrace_ir::{Body, Loc, Name, Result, Set, Type, error};
 use terrace_runtime::device;
 use terrace_target::{Kind, Target};
@@ -58,7 +58,9 @@ fn print(module: &Body, target: &Target, narrow: &Set<Name>) -> Result<(String, 
     }
     let has_copy = narrow.intersection(&dispatched(module, false)).next().is_some();
     let note = if has_copy { comment(NARROW_NOTE) + "\n" } else { String::new() };
-    Ok((format!("{}{note}{}", flavour.prelude(first_f64(module).is_some()), unit.finish()), names))
+    let has_maps = kernels(module).any(|(ir, _)| !ir.all::<simt::CopyBulk>(ir.root()).is_empty());
+    let (prelude, map) = (flavour.prelude(first_f64(module).is_some()), if has_maps { cuda::MAP } else { "" });
+    Ok((format!("{prelude}{note}{map}{}", unit.finish()), names))
 }
 
 /// The kernels of a lowered module, in the language of its GPU target.
@@ -91,15 +93,23 @@ pub(crate) fn embedded(module: &Body, target: &Target, linkage: &str) -> Result<
     let entry = |((ir, launch), name): ((&Body, simt::Launch), &String)| {
         let (place, threads) = (string_literal(&ir.loc(launch).to_string()), launch.threads(ir));
         format!(
-            "    {{.name = \"{name}\", .place = {place}, .threads = {{{}}}}},\n",
-            threads.iter().join(", ")
+            "    {{.name = \"{name}\", .place = {place}, .threads = {{{}}}, .shared_bytes = {}}},\n",
+            threads.iter().join(", "),
+            simt::placed_bytes(ir, launch)
         )
     };
     let (count, entries) = (names.len(), kernels(module).zip(&names).map(entry).join(""));
     let f64_place = first_f64(module).map_or("NULL".into(), |loc| string_literal(&loc.to_string()));
+    let needs = kernels(module).flat_map(|(ir, _)| ir.pre_order(ir.root()).filter_map(|op| Hardware::needed_by(ir, op)));
+    let (capability, is_exact) = match needs.max() {
+        None => (0, false),
+        Some(Hardware::TensorCores) => (80, false),
+        Some(newer) => (90, newer == Hardware::Groups),
+    };
     let (interface, api, narrow) = (device::INTERFACE, target.kind().name().to_uppercase(), literal(&narrow));
     Ok(format!(
         "{interface}\n{linkage}terrace_program {PROGRAM} = {{\n  .api = TERRACE_{api},\n  \
+         .capability = {capability},\n  .is_exact = {is_exact},\n  \
          .f64_place = {f64_place},\n  .count = {count},\n  .kernels = (terrace_kernel[]){{\n{entries}  }},\n  \
          .sources[TERRACE_NARROW] =\n    {narrow},\n  .sources[TERRACE_WIDE] =\n    {wide}}};\n"
     ))

@@ -127,8 +127,8 @@ impl GpuFlavour for OpenCl {
         format!("get_local_id({axis})")
     }
 
-    fn shared_array(&self, declarator: &str) -> String {
-        format!("__local {declarator} __attribute__((aligned(16)));")
+    fn shared_array(&self, declarator: &str, alignment: i64) -> String {
+        format!("__local {declarator} __attribute__((aligned({alignment})));")
     }
 
     fn barrier(&self) -> &'static str {

@@ -27,8 +27,8 @@ pub(crate) struct Unit<'a> {
     pub spell: Speller<'a>,
     pub names: Namer,
     kernels: Map<Symbol, Kernel<'a>>,
-    /// For each function that runs on a GPU, its number and which parameters it writes.
-    pub(super) device_kernels: Map<Symbol, (usize, Vec<bool>)>,
+    /// For each function that runs on a GPU, its number, its body and which parameters it writes.
+    pub(super) device_kernels: Map<Symbol, (usize, &'a Body, Vec<bool>)>,
     functions: String,
     pub(super) design: Option<super::hardware::Design<'a>>,
 }
@@ -44,7 +44,7 @@ impl<'a> Unit<'a> {
         let (mut unit, symbols) = (Unit::empty(flavour), Symbols::new(module));
         for (number, (ir, _)) in crate::gpu::kernels(module).enumerate() {
             let symbol = Symbol(ir.symbol_name(ir.root()).expect("a function has a name"));
-            unit.device_kernels.insert(symbol, (number, written_parameters(ir, &symbols)));
+            unit.device_kernels.insert(symbol, (number, ir, written_parameters(ir, &symbols)));
         }
         // The assembler would take a kernel of the same name for the external function.
         for symbol in crate::c::external_calls(module).map(|(ir, call)| call.name(ir)).unique() {

@@ -1,5 +1,6 @@
 //! Functions that run on a GPU, and the ops that only they hold.
 
+use super::cores::{map_key, mapped_copies};
 use super::storage::{Buffer, constant_length, position, users, whole_vectors};
 use super::{Printer, Unit};
 use crate::flavour::{GpuFlavour, Space};
@@ -8,7 +9,7 @@ use crate::text::comment;
 use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::func::{Func, extent_bindings};
-use terrace_dialects::simt::{self, Fail, Launch, ShuffleXor};
+use terrace_dialects::simt::{self, Barrier, Fail, Launch, PIECE_BYTES, ShuffleXor, TILE_ALIGNMENT};
 use terrace_dialects::tir::{Alloc, BufferType, Load, Scope, Store, written_parameters};
 use terrace_ir::{Body, Result, Symbols, Type, Value, bail, ensure};
 use terrace_runtime::device::MAX_OPERANDS;
@@ -32,7 +33,7 @@ impl<'a> Unit<'a> {
         let (func, loc) = (Func::of(ir).expect("a kernel is a function"), ir.loc(launch));
         let (name, mark) = (self.names.claim(&format!("{}_kernel", func.sym_name(ir))), self.names.mark());
         let (values, extents) = (func.parameters(ir), extent_bindings(ir, func));
-        let count = values.len();
+        let count = values.len() + mapped_copies(ir).len();
         ensure!(
             count <= MAX_OPERANDS,
             loc,
@@ -57,6 +58,12 @@ impl<'a> Unit<'a> {
                 format!("{} {name}", printer.spell().ty(passed))
             });
             names.push(name);
+        }
+        for copy in mapped_copies(ir) {
+            let source = ir.value_name(copy.source(ir)).unwrap_or("source".into());
+            let name = printer.unit.names.claim(&format!("{source}_map"));
+            parameters.push(format!("const __grid_constant__ terrace_map {name}"));
+            printer.maps.insert(map_key(ir, copy), name);
         }
         for binding in extents {
             ensure!(
@@ -98,6 +105,9 @@ impl<'a> Printer<'_, 'a> {
             self.terms.insert(id, term);
             self.indices.naturals.insert(id);
         }
+        if simt::placed_bytes(ir, launch) > 0 {
+            self.out.line(format!("extern {}", gpu.shared_array("char terrace_shared[]", TILE_ALIGNMENT)));
+        }
         self.block(launch.body(ir), |_, _| ())
     }
 
@@ -111,6 +121,12 @@ impl<'a> Printer<'_, 'a> {
                 ir.ty(buffer)
             );
         };
+        if let Some(place) = simt::place_of(ir, alloc) {
+            let pointer = self.pointer(buffer, &name, true, Space::Shared);
+            self.out.definition(&name, format!("{pointer}{name} = ({pointer})(terrace_shared + {});", place.start));
+            return Ok(());
+        }
+        let swizzle = simt::swizzle_of(ir, buffer);
         let is_shared =
             ty.scope == Scope::Shared && ir.parent(alloc.op()).is_some_and(|op| ir.is::<Launch>(op));
         let lanes = if is_shared { None } else { vector_lanes(ir, buffer, length) };
@@ -118,18 +134,21 @@ impl<'a> Printer<'_, 'a> {
             (CType::stored(ty.element).with_lanes(lanes), length.div_ceil(lanes.unwrap_or(1) as usize));
         let declarator = format!("{} {name}[{}]", self.spell().ty(item), length.max(1));
         let text = match (is_shared, alloc.overread(ir)) {
-            (true, _) => self.gpu().shared_array(&declarator),
+            (true, _) => self.gpu().shared_array(&declarator, swizzle.map_or(PIECE_BYTES, |_| TILE_ALIGNMENT)),
             // A compiler may make anything of a register that was never set.
             (false, true) => format!("{declarator} = {{0}};"),
             (false, false) => declarator + ";",
         };
         self.out.definition(&name, text);
         let space = if is_shared { Space::Shared } else { Space::Private };
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space });
+        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space, swizzle });
         Ok(())
     }
 
-    pub(super) fn barrier(&mut self) {
+    pub(super) fn barrier(&mut self, barrier: Barrier) {
+        if barrier.publish(self.ir) {
+            self.ptx("fence.proxy.async");
+        }
         self.statement(self.gpu().barrier().into());
     }
 

@@ -7,7 +7,7 @@ use crate::spell::{Lanes, Run};
 use crate::term::Term;
 use crate::types::CType;
 use terrace_dialects::number_width;
-use terrace_dialects::simt::ALIGNED_ATTR;
+use terrace_dialects::simt::{ALIGNED_ATTR, PIECE_BYTES, SWIZZLE_ROWS};
 use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore};
 use terrace_ir::{Body, Expr, Op, Value};
 
@@ -48,13 +48,34 @@ impl Printer<'_, '_> {
             let Buffer { name, item, .. } = self.buffers[&buffer].clone();
             return Term::primary(name + &self.subscripts(&self.ir.index_field(op, "indices")), item);
         }
-        let (at, Buffer { name, item, .. }) = (position(self.ir, buffer, op), self.buffers[&buffer].clone());
+        self.item_at(buffer, &position(self.ir, buffer, op))
+    }
+
+    pub(super) fn item_at(&mut self, buffer: Value, at: &Expr) -> Term {
+        let Buffer { name, item, swizzle, .. } = self.buffers[&buffer].clone();
+        if let Some(width) = swizzle {
+            return Term::primary(format!("{name}[{}]", self.swizzled(at, width, item)), item);
+        }
         let lanes = i64::from(item.lanes.unwrap_or(1));
         let terms = at.terms().iter().map(|(monomial, coefficient)| (monomial.clone(), coefficient / lanes));
         Term::primary(
             format!("{name}[{}]", self.index(&Expr::from_terms(terms, at.constant_term().div_euclid(lanes)))),
             item,
         )
+    }
+
+    /// The number of a piece within its row is xored with that of its line of 128 bytes. Whole periods stay
+    /// outside, so that neighbouring accesses share the rest.
+    fn swizzled(&mut self, at: &Expr, width: i64, item: CType) -> Term {
+        let size = item.bytes() as i64;
+        let period = SWIZZLE_ROWS * width / size;
+        let (periods, rest) = at.split_multiples(period);
+        let (outside, rest) = (self.index(&(&periods * period)), self.index(&rest));
+        let name = self.spell().helper(&format!("swizzle{width}"), item, |_| {
+            ("int".into(), "int at".into(), format!("return at ^ (at >> 3 & {});", (width - PIECE_BYTES) / size))
+        });
+        let inside = Term::call(&name, [&rest], rest.ty);
+        if periods.is(0) { inside } else { inside.infix("+", &outside) }
     }
 
     /// The element that a scalar access names. It may be assigned.

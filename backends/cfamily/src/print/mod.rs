@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod cores;
 mod dispatch;
 mod entry;
 mod external;
@@ -20,7 +21,7 @@ use crate::spell::Speller;
 use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
-use terrace_dialects::arith::{CmpF, CmpI};
+use terrace_dialects::arith::{CmpF, CmpI, is_float};
 use terrace_dialects::tir::{self, BufferType};
 use terrace_dialects::{number_width, rt, simt};
 use terrace_ir::{Atom, Block, Body, Loc, Map, Name, Op, Result, Type, TypedOp, Value, bail, ensure};
@@ -40,6 +41,8 @@ struct Printer<'u, 'a> {
     buffers: Map<Value, storage::Buffer>,
     /// The name of the `terrace_buffer` of each `!simt.buffer`.
     device_buffers: Map<Value, String>,
+    /// The parameter that describes each source and box of a kernel's bulk copies.
+    maps: Map<(Value, Vec<i64>), String>,
     indices: indices::Knowledge,
     /// Values that wait to be written at their use, and that read memory.
     unread: Vec<Value>,
@@ -76,7 +79,7 @@ impl<'u, 'a> Printer<'u, 'a> {
         let (mut out, terms, extents, buffers, unread, frame, exits): (Listing, _, _, _, _, _, _) =
             Default::default();
         out.indent();
-        let (device_buffers, indices, wiring) = Default::default();
+        let (device_buffers, maps, indices, wiring) = Default::default();
         Printer {
             unit,
             ir,
@@ -85,6 +88,7 @@ impl<'u, 'a> Printer<'u, 'a> {
             extents,
             buffers,
             device_buffers,
+            maps,
             indices,
             unread,
             reads: false,
@@ -216,22 +220,23 @@ impl<'u, 'a> Printer<'u, 'a> {
             return self.unsupported(op);
         }
         self.reads = false;
-        if self.is_hardware() && self.hardware_op(op)? {
+        if (self.is_hardware() && self.hardware_op(op)?) || (self.is_on_device() && self.core_op(op)) {
             return Ok(());
         }
         match ir.name(op).as_str() {
             "tir.for" => self.for_loop(self.typed(op))?,
             "tir.while" => self.while_loop(self.typed(op))?,
             "tir.if" => self.branch(self.typed(op))?,
-            "simt.barrier" if self.is_on_device() => self.barrier(),
+            "simt.barrier" if self.is_on_device() => self.barrier(self.typed(op)),
             "simt.shuffle_xor" if self.is_on_device() => self.shuffle_xor(self.typed(op))?,
             "simt.fail" if self.is_on_device() => self.fail_thread(self.typed(op)),
             "tir.alloc" if self.is_on_device() => self.allocate_on_device(self.typed(op))?,
             "simt.alloc" => self.device_buffer(self.typed(op)),
+            "simt.lend" => self.lend(self.typed(op)),
             "simt.outdate" => self.outdate(self.typed(op)),
             "simt.upload" => self.copy(op, "terrace_upload"),
             "simt.download" => self.copy(op, "terrace_download"),
-            "simt.dispatch" => self.dispatch(self.typed(op)),
+            "simt.dispatch" => self.dispatch(self.typed(op))?,
             "tir.assert" => self.assert(self.typed(op)),
             "rt.check" => self.check(self.typed(op)),
             "tir.call" | "func.call" | "rt.invoke" => self.call(op)?,
@@ -290,8 +295,11 @@ impl<'u, 'a> Printer<'u, 'a> {
             return Some(term);
         }
         let lanes = || ir.ty(ir.operands(op)[0]).lanes().expect("verified to be a vector") as u32;
+        let is_estimate = self.unit.spell.flavour.computes_f16() && ty == Type::f32() && ir.attr(op, simt::ESTIMATE_ATTR).is_some();
         let spell = self.spell();
         Some(match ir.name(op).as_str() {
+            "math.exp2" if is_estimate => spell.function("estimate_exp2", &x, x[0].ty),
+            "arith.divf" if is_estimate && is_float(ir, ir.operands(op)[0], 1.0) => spell.function("estimate_inverse", &x[1..], x[1].ty),
             "arith.cmpi" => spell.compare_integers(ir.cast::<CmpI>(op)?.predicate(ir), &x[0], &x[1]),
             "arith.cmpf" if x[0].ty.is_real() => {
                 spell.compare_floats(ir.cast::<CmpF>(op)?.predicate(ir), &x[0], &x[1])

@@ -7,7 +7,7 @@ use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::Shaped;
 use terrace_dialects::tir::{Alloc, BufferType, Constant, Store, VLoad, VStore, View};
-use terrace_dialects::{number_width, rt};
+use terrace_dialects::{number_width, rt, simt};
 use terrace_ir::{Atom, AttrKind, Body, Expr, Op, Result, Value, ensure};
 use terrace_runtime::native::{HEAP_ALIGNMENT, MAX_STACK_BUFFER, MAX_STACK_FRAME};
 
@@ -25,6 +25,8 @@ pub(super) struct Buffer {
     pub item: CType,
     pub is_writable: bool,
     pub space: Space,
+    /// The width of its swizzled rows.
+    pub swizzle: Option<i64>,
 }
 
 enum Storage {
@@ -66,7 +68,11 @@ impl Frame {
 }
 
 pub(super) fn position(ir: &Body, buffer: Value, op: Op) -> Expr {
-    Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(&ir.index_field(op, "indices"))
+    position_at(ir, buffer, &ir.index_field(op, "indices"))
+}
+
+pub(super) fn position_at(ir: &Body, buffer: Value, indices: &[Expr]) -> Expr {
+    Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(indices)
 }
 
 pub(super) fn constant_length(ir: &Body, buffer: Value) -> Option<usize> {
@@ -109,7 +115,7 @@ impl Printer<'_, '_> {
     /// Records that `name` points to the buffer, and returns the type to write before that name.
     pub(super) fn pointer(&mut self, buffer: Value, name: &str, is_writable: bool, space: Space) -> String {
         let item = self.unit.spell.stored(BufferType::of_value(self.ir, buffer).element);
-        self.buffers.insert(buffer, Buffer { name: name.into(), item, is_writable, space });
+        self.buffers.insert(buffer, Buffer { name: name.into(), item, is_writable, space, swizzle: simt::swizzle_of(self.ir, buffer) });
         let qualifier = self.unit.spell.flavour.address_space(space);
         format!("{qualifier}{}{} *", if is_writable { "" } else { "const " }, self.spell().ty(item))
     }
@@ -151,7 +157,7 @@ impl Printer<'_, '_> {
         if !users.is_empty() && users.iter().all(|&(op, _)| ir.is::<Store>(op) || ir.is::<VStore>(op)) {
             self.out.line(format!("(void){name};"));
         }
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private });
+        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private, swizzle: None });
         self.frame.0.push(Storage::Stack { bytes });
     }
 
@@ -229,7 +235,7 @@ impl Printer<'_, '_> {
         let (name, ty) = (self.name(buffer, "table"), self.spell().ty(item));
         let axes = if self.keeps_axes(buffer) { self.axes(buffer) } else { format!("[{length}]") };
         self.out.definition(&name, format!("static const {ty} {name}{axes} = {{{elements}}};"));
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: false, space: Space::Global });
+        self.buffers.insert(buffer, Buffer { name, item, is_writable: false, space: Space::Global, swizzle: None });
         if self.is_hardware() {
             self.buffer_directives(buffer, None);
         }

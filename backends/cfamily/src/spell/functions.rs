@@ -9,7 +9,7 @@ use terrace_ir::Int;
 
 impl Speller<'_> {
     /// One of the flavour's functions, on each lane.
-    pub(super) fn function(&mut self, name: &str, x: &[Term], result: CType) -> Term {
+    pub fn function(&mut self, name: &str, x: &[Term], result: CType) -> Term {
         let Some(lanes) = result.lanes.filter(|_| !self.flavour.overloads_functions()) else {
             return match self.flavour.function(name, x[0].ty) {
                 Function::Library(name) => Term::call(&name, x, result),

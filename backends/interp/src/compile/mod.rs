@@ -2,6 +2,7 @@
 
 mod calls;
 mod control;
+mod cores;
 mod dataflow;
 mod doubt;
 mod emit;
@@ -155,7 +156,7 @@ impl<'u, 'm> Compiler<'u, 'm> {
     }
 
     fn dispatch(&mut self, op: Op) -> Result<()> {
-        use terrace_dialects::{hls, simt, te};
+        use terrace_dialects::{hls, simt, te, tile};
         let ir = self.ir;
         macro_rules! by_type {
             ($($ty:ty => $method:ident),* $(,)?) => {
@@ -174,9 +175,16 @@ impl<'u, 'm> Compiler<'u, 'm> {
             hls::Dataflow => dataflow, hls::Pick => pick, hls::Read => stream_read, hls::Write => stream_write,
             hls::Ip => ip,
             simt::Launch => launch, simt::Barrier => barrier, simt::ShuffleXor => shuffle_xor,
+            simt::LoadSquares => load_squares, simt::WarpMma => warp_mma, simt::GroupMma => group_mma,
+            simt::CopyAsync => copy_async, simt::CopyBulk => copy_bulk, simt::Commit => commit, simt::Wait => wait,
+            simt::SetSignal => set_signal, simt::Arrive => arrive, simt::Expect => expect, simt::Await => await_signal,
+        }
+        if tile::is_tile_op(ir, op) {
+            return ir.blocks_of(op).try_for_each(|block| self.statements(block));
         }
         let is_yield = ir.is::<te::Yield>(op) || ir.is::<tir::Yield>(op);
-        if is_yield || ir.is::<tir::Init>(op) || ir.is::<tir::Prefetch>(op) || hls::is_directive(ir, op) {
+        let is_hint = ir.is::<tir::Prefetch>(op) || ir.is::<simt::FenceSums>(op);
+        if is_yield || is_hint || ir.is::<tir::Init>(op) || hls::is_directive(ir, op) {
             return Ok(());
         }
         if ir.has(op, Traits::TERMINATOR) { Err(self.meaningless(op)) } else { self.pure(op) }

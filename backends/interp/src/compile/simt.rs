@@ -1,9 +1,10 @@
 //! Launches, and the meetings of their threads.
 
 use super::Compiler;
-use crate::code::{Exchange, Instr, Meeting, Reg, Simt};
+use crate::code::{Exchange, Instr, IntOp, Meeting, Reg, Simt, Take};
 use std::sync::Arc;
-use terrace_dialects::simt::{Barrier, Launch, ShuffleXor};
+use terrace_dialects::simt::{Barrier, Launch, ShuffleXor, WARP, place_of};
+use terrace_dialects::element_bytes;
 use terrace_dialects::tir::{Alloc, BufferType, Scope};
 use terrace_ir::{Expr, Op, Result, Value, ensure, recurse};
 
@@ -33,12 +34,26 @@ impl Compiler<'_, '_> {
             run(this, &shared)?;
             let position = std::array::from_fn(|axis| this.scalar(axes[axis].0).reg);
             this.simt(Simt::EnterBlock { position });
+            shared.iter().filter_map(|&op| ir.cast(op)).for_each(|alloc| this.place(alloc));
             this.each_position(&axes[3..], &|this| this.spawn(|this| run(this, &own)))?;
             this.out.push(Instr::Join);
             Ok(())
         })?;
         self.simt(Simt::CloseGrid);
         Ok(())
+    }
+
+    fn place(&mut self, alloc: Alloc) {
+        let (Some(place), buffer) = (place_of(self.ir, alloc), alloc.buffer(self.ir)) else { return };
+        let element_bytes = element_bytes(BufferType::of_value(self.ir, buffer).element) as usize;
+        self.simt(Simt::Place { storage: self.buffer(buffer).window.storage, offset: place.start as usize, element_bytes });
+    }
+
+    /// The number in its block of the thread that runs an op.
+    pub(super) fn thread_number(&self, op: Op) -> Expr {
+        let launch: Launch = self.ir.enclosing(op).expect("verified to be inside a launch");
+        let axes = launch.thread_ids(self.ir).iter().zip(launch.threads(self.ir));
+        axes.rev().fold(0.into(), |number: Expr, (&id, count)| if count == 1 { number } else { number * count + id })
     }
 
     /// Loops around what `body` compiles, with the first axis changing fastest.
@@ -59,13 +74,16 @@ impl Compiler<'_, '_> {
 
     pub(super) fn shuffle_xor(&mut self, op: ShuffleXor) -> Result<()> {
         let ir = self.ir;
-        let (offered, taken) = (self.scalar(op.value(ir)), self.define(op.result(ir))?.slots()[0]);
-        let exchange = Exchange { offered, taken, mask: op.mask(ir) as usize };
+        let (offered, to) = (vec![self.scalar(op.value(ir))], self.define(op.result(ir))?.slots()[0]);
+        let (own, mask) = (self.index(&self.thread_number(op.op()).modulo(WARP)), self.out.number(op.mask(ir)));
+        let lane = self.out.register();
+        self.out.push(Instr::Int { op: IntOp::Xor, width: 64, to: lane, a: own, b: mask });
+        let exchange = Exchange { offered, taken: vec![Take { to, lane, which: 0 }] };
         self.meet(op.op(), "this shuffle waits for threads of the warp that never reach it", Some(exchange));
         Ok(())
     }
 
-    fn meet(&mut self, op: Op, text: &str, exchange: Option<Exchange>) {
+    pub(super) fn meet(&mut self, op: Op, text: &str, exchange: Option<Exchange>) {
         let ir = self.ir;
         let launch: Launch = ir.enclosing(op).expect("verified to be inside a launch");
         let ids = ir.arguments(launch.body(ir)).iter().zip(launch.extents(ir));
@@ -75,7 +93,7 @@ impl Compiler<'_, '_> {
         self.simt(Simt::Leave(meeting));
     }
 
-    fn simt(&mut self, step: Simt) {
+    pub(super) fn simt(&mut self, step: Simt) {
         self.out.push(Instr::Simt(Box::new(step)));
     }
 }

@@ -1,13 +1,15 @@
 //! A launch that is under way: which thread is running, and who waits for whom.
 
+use super::order::{Moment, Order};
 use super::races::{Races, Thread, Touch};
 use super::tasks::Tasks;
 use super::{Frame, Memory, Storage};
 use crate::bounds::Spread;
-use crate::code::{Access, Exchange, Meeting, Origin, Simt, Site};
+use crate::code::{Access, Agent, Exchange, Meeting, Origin, Simt, Site, Take};
+use terrace_dialects::simt;
 use terrace_ir::{Datum, Result};
 
-const WARP: usize = 32;
+const WARP: usize = simt::WARP as usize;
 
 /// The threads of a block or of a warp, as they come together.
 #[derive(Clone, Default)]
@@ -23,7 +25,9 @@ struct Seat {
     /// The round that the thread arrived for last.
     round: u64,
     /// By the parity of the round, since a thread may offer again before its partner has taken.
-    offers: [Option<(Datum, Option<Spread>)>; 2],
+    offers: [Vec<(Datum, Option<Spread>)>; 2],
+    /// The thread's own storages that its products have touched, and when they last did.
+    busy: Vec<(u64, Moment)>,
 }
 
 pub struct Grid<'p> {
@@ -36,6 +40,9 @@ pub struct Grid<'p> {
     seats: Vec<Seat>,
     block: Party<'p>,
     warps: Vec<Party<'p>>,
+    order: Order,
+    /// The work in the background that accesses are now part of.
+    background: Option<Moment>,
 }
 
 /// Runs one step of a launch, or says where it has to wait.
@@ -53,12 +60,19 @@ pub fn step<'p>(
             grid.position = position.map(|reg| frame.words[reg as usize] as i64);
             (grid.first_task, grid.first_private) = (tasks.next_number(), memory.next_serial());
             grid.races.enter_block();
+            grid.order = Order::new(grid.seats.len());
+            grid.seats.iter_mut().for_each(|seat| seat.busy.clear());
         }
         (Simt::Arrive(meeting), Some(grid)) => grid.arrive(meeting, grid.thread(tasks.running()), frame)?,
         (Simt::Leave(meeting), Some(grid)) => {
             let has_left = grid.leave(meeting, grid.thread(tasks.running()), frame)?;
             return Ok((!has_left).then_some(&meeting.site));
         }
+        (&Simt::Place { storage, offset, element_bytes }, Some(grid)) => {
+            let serial = memory.storages[frame.words[storage as usize] as usize].serial;
+            grid.races.place(serial, offset, element_bytes);
+        }
+        (_, Some(grid)) => return grid.in_background(step, grid.thread(tasks.running()), frame),
         (_, None) => unreachable!("verified to be inside a launch"),
     }
     Ok(None)
@@ -75,7 +89,28 @@ impl<'p> Grid<'p> {
             seats: vec![Seat::default(); count],
             block: Party::default(),
             warps: vec![Party::default(); count.div_ceil(WARP)],
+            order: Order::new(count),
+            background: None,
         }
+    }
+
+    fn in_background(&mut self, step: &'p Simt, thread: usize, frame: &Frame) -> Result<Option<&'p Site>> {
+        let order = &mut self.order;
+        match *step {
+            Simt::ActAs(Agent::Thread) => self.background = None,
+            Simt::ActAs(Agent::Queue(queue)) => self.background = Some(order.now_in(thread, queue)),
+            Simt::ActAs(Agent::Signal(ref signal)) => self.background = Some(order.now_for(signal, frame)?),
+            Simt::Commit(queue) => order.commit(thread, queue),
+            Simt::Wait { queue, spared } => order.wait(thread, queue, spared),
+            Simt::SetSignal { ref signal, arrivals } => order.set_signal(signal, arrivals, frame)?,
+            Simt::Count { ref signal, arrivals, bytes } => order.count(thread, signal, arrivals, bytes, frame)?,
+            Simt::Await { ref signal, parity, ref site } => {
+                let has_passed = order.pass(thread, signal, frame.words[parity as usize], frame)?;
+                return Ok((!has_passed).then_some(site));
+            }
+            _ => unreachable!("the other steps are the grid's own"),
+        }
+        Ok(None)
     }
 
     fn thread(&self, task: u64) -> usize {
@@ -103,9 +138,12 @@ impl<'p> Grid<'p> {
         party.rounds += u64::from(party.waiting.is_none());
         let seat = &mut self.seats[thread];
         seat.round = round;
-        if let Some(Exchange { offered, .. }) = meeting.exchange {
-            let spread = frame.spreads.get(offered.reg as usize).copied();
-            seat.offers[round as usize % 2] = Some((frame.get(offered), spread));
+        match &meeting.exchange {
+            Some(Exchange { offered, .. }) => {
+                let offers = offered.iter().map(|&slot| (frame.get(slot), frame.spreads.get(slot.reg as usize).copied()));
+                seat.offers[round as usize % 2] = offers.collect();
+            }
+            None => self.order.reach_barrier(thread, round),
         }
         Ok(())
     }
@@ -116,18 +154,22 @@ impl<'p> Grid<'p> {
         if self.party(meeting, thread).0.rounds == round {
             return Ok(false);
         }
-        let Some(Exchange { taken, mask, .. }) = meeting.exchange else { return Ok(true) };
-        let partner = thread ^ mask;
-        let Some((datum, spread)) =
-            self.seats.get(partner).and_then(|seat| seat.offers[round as usize % 2].as_ref())
-        else {
-            let count = self.seats.len();
-            let message = format!("this shuffle takes from thread {partner}, but the block has {count}");
-            return Err(meeting.site.fault(&message, frame));
+        let Some(Exchange { taken, .. }) = &meeting.exchange else {
+            self.order.leave_barrier(thread, round);
+            return Ok(true);
         };
-        frame.set(taken, datum);
-        if let Some(spread) = spread {
-            frame.spreads[taken.reg as usize] = *spread;
+        for &Take { to, lane, which } in taken {
+            let partner = thread / WARP * WARP + frame.words[lane as usize] as usize;
+            let Some((datum, spread)) = self.seats.get(partner).and_then(|seat| seat.offers[round as usize % 2].get(which))
+            else {
+                let count = self.seats.len();
+                let message = format!("this shuffle takes from thread {partner}, but the block has {count}");
+                return Err(meeting.site.fault(&message, frame));
+            };
+            frame.set(to, datum);
+            if let Some(spread) = spread {
+                frame.spreads[to.reg as usize] = *spread;
+            }
         }
         Ok(true)
     }
@@ -142,11 +184,30 @@ impl<'p> Grid<'p> {
         frame: &Frame,
         is_write: bool,
     ) -> Result<()> {
-        if storage.origin == Origin::Given || storage.serial >= self.first_private {
+        let number = self.thread(task);
+        if storage.origin == Origin::Given {
             return Ok(());
+        } else if storage.serial >= self.first_private {
+            return self.touch_own(number, storage.serial, access, frame);
         }
-        let thread = Thread { block: self.position.map(|at| at as u32), number: self.thread(task) as u32 };
-        let touch = Touch { thread, barriers: self.block.rounds, is_write, access };
-        self.races.record(storage.serial, position, touch, frame)
+        let thread = Thread { block: self.position.map(|at| at as u32), number: number as u32 };
+        let (moment, barriers) = (self.background.unwrap_or_else(|| self.order.now(number)), self.block.rounds);
+        let touch = Touch { thread, barriers, moment, is_background: self.background.is_some(), is_write, access };
+        self.races.record(storage.serial, position, touch, &self.order, frame)
+    }
+
+    /// Only a thread's own products can race with it for its own storage.
+    fn touch_own(&mut self, thread: usize, serial: u64, access: &Access, frame: &Frame) -> Result<()> {
+        let busy = &mut self.seats[thread].busy;
+        match (busy.iter_mut().find(|(own, _)| *own == serial), self.background) {
+            (Some((_, last)), Some(moment)) => *last = moment,
+            (None, Some(moment)) => busy.push((serial, moment)),
+            (Some((_, last)), None) if !self.order.has_seen(thread, *last) => {
+                let message = format!("race: a product that nothing has waited for may still write {}", access.site.text);
+                return Err(access.site.fault(&message, frame));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }

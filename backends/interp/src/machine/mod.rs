@@ -6,6 +6,7 @@ mod external;
 mod frame;
 mod grid;
 mod memory;
+mod order;
 mod races;
 mod streams;
 mod tasks;

@@ -1,6 +1,7 @@
-//! Finds two threads that touch one element, one of them writing, with no barrier between.
+//! Finds two threads that touch one element, one of them writing, with nothing that orders them.
 
 use super::Frame;
+use super::order::{Moment, Order};
 use crate::code::Access;
 use terrace_ir::{Diagnostic, Map, Result, error};
 
@@ -15,14 +16,18 @@ pub struct Touch<'p> {
     pub thread: Thread,
     /// How many barriers came before it.
     pub barriers: u64,
+    pub moment: Moment,
+    /// Whether the thread only started it, so that it may come later than anything but a wait for it.
+    pub is_background: bool,
     pub is_write: bool,
     pub access: &'p Access,
 }
 
 impl Touch<'_> {
-    fn is_unordered_with(&self, other: &Touch<'_>) -> bool {
-        self.thread.block != other.thread.block
-            || (self.thread != other.thread && self.barriers == other.barriers)
+    fn is_unordered_with(&self, later: &Touch<'_>, order: &Order) -> bool {
+        let may_overlap = self.is_background || (self.thread != later.thread && self.barriers == later.barriers);
+        self.thread.block != later.thread.block
+            || (may_overlap && !order.has_seen(later.thread.number as usize, self.moment))
     }
 }
 
@@ -44,23 +49,31 @@ pub struct Races<'p> {
     first_shared: u64,
     global: Histories<'p>,
     shared: Histories<'p>,
+    /// The first byte and the element size of each storage that has a place. Those have histories by byte.
+    places: Map<u64, (usize, usize)>,
 }
 
 impl<'p> Races<'p> {
     pub fn new(threads: [usize; 3], first_shared: u64) -> Races<'p> {
-        Races { threads, first_shared, global: Map::default(), shared: Map::default() }
+        Races { threads, first_shared, global: Map::default(), shared: Map::default(), places: Map::default() }
     }
 
     pub fn enter_block(&mut self) {
         self.shared.clear();
+        self.places.clear();
     }
 
-    pub fn record(&mut self, serial: u64, position: usize, touch: Touch<'p>, frame: &Frame) -> Result<()> {
+    pub fn place(&mut self, serial: u64, offset: usize, element_bytes: usize) {
+        self.places.insert(serial, (offset, element_bytes));
+    }
+
+    pub fn record(&mut self, serial: u64, position: usize, touch: Touch<'p>, order: &Order, frame: &Frame) -> Result<()> {
         let histories = if serial < self.first_shared { &mut self.global } else { &mut self.shared };
-        let history = histories.entry((serial, position)).or_default();
-        let History { write, first_read, recent_reads: [one, other] } = *history;
+        let by_byte = self.places.get(&serial).map(|(offset, size)| (u64::MAX, offset + position * size));
+        let history = histories.entry(by_byte.unwrap_or((serial, position))).or_default();
+        let History { write, first_read, recent_reads: [one, other] } = &*history;
         let earlier = &[write, one, other, first_read][..if touch.is_write { 4 } else { 1 }];
-        if let Some(&earlier) = earlier.iter().flatten().find(|earlier| earlier.is_unordered_with(&touch)) {
+        if let Some(&earlier) = earlier.iter().copied().flatten().find(|it| it.is_unordered_with(&touch, order)) {
             return Err(self.race(earlier, touch, frame));
         }
         if touch.is_write {
@@ -69,7 +82,7 @@ impl<'p> Races<'p> {
         }
         history.first_read.get_or_insert(touch);
         match history.recent_reads[0].filter(|first| first.barriers == touch.barriers) {
-            Some(first) if first.thread == touch.thread => {}
+            Some(first) if first.thread == touch.thread => history.recent_reads[0] = Some(touch),
             Some(_) => history.recent_reads[1] = Some(touch),
             None => history.recent_reads = [Some(touch), None],
         }
@@ -85,7 +98,11 @@ impl<'p> Races<'p> {
             format!("thread {position:?} of block {:?} {verb} {}", thread.block, access.site.text)
         };
         let (first, second, element) = (describe(earlier), describe(later), later.access.element(frame));
-        let gap = if earlier.thread.block == later.thread.block { " with no barrier between" } else { "" };
+        let gap = match earlier.thread.block == later.thread.block {
+            true if earlier.is_background => " without waiting for that",
+            true => " with no barrier between",
+            false => "",
+        };
         error!(later.access.site.loc, "race: {first} and {second}{gap}, and both are element {element}")
             .with_note(earlier.access.site.loc, first)
     }

@@ -16,6 +16,8 @@ use terrace::{
 pub const KERNEL_ATTR: &str = "simt.kernel";
 /// Marks a vector access whose position in its storage is a multiple of its lanes.
 pub const ALIGNED_ATTR: &str = "simt.aligned";
+/// Marks a `math.exp2` or a division of 1 in a CUDA kernel that may be 2 ulp off, and may flush denormals.
+pub const ESTIMATE_ATTR: &str = "simt.estimate";
 
 /// The launch that a kernel consists of, if this function is a kernel.
 pub fn launch_of(function: &Body) -> Option<Launch> {

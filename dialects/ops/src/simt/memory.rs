@@ -31,13 +31,22 @@ impl Validate for DeviceBufferType {
 }
 
 /// Fresh storage on the device, which lasts to the end of the enclosing block.
-#[op("simt.alloc", allocates, format = "{$temporary} attr-dict : type($buffer)")]
+/// If its `twin` is a parameter that the caller has lent, it is that parameter's own memory.
+#[op("simt.alloc", allocates, format = "{for $twin} attr-dict : type($buffer)")]
 pub struct DeviceAlloc {
-    /// Says that it stands for no parameter or constant.
-    #[attr(flag)]
-    temporary: bool,
+    /// The parameter or constant that it stands for. A temporary has none.
+    #[operand(is = BUFFER)]
+    twin: Option<Value>,
     #[result(is = DEVICE_BUFFER)]
     buffer: Value,
+}
+
+/// If an argument is on a CUDA device, lends it to kernels for the rest of the call, which then runs on the
+/// caller's stream. It fails if that is not the device in use.
+#[op("simt.lend", reads, writes, format = "$tensor")]
+pub struct Lend {
+    #[operand(type = crate::rt::TensorType {}.into())]
+    tensor: Value,
 }
 
 /// Records that the twin on the host is newer than a device buffer.

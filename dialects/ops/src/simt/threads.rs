@@ -106,8 +106,12 @@ pub(super) fn verify_in_launch(ir: &Body, op: Op) -> Result<()> {
 }
 
 /// Waits until every thread of the block is here, after which each sees what the others wrote.
-#[op("simt.barrier", reads, writes, format = "")]
-pub struct Barrier {}
+#[op("simt.barrier", reads, writes, format = "{$publish}")]
+pub struct Barrier {
+    /// Lets the copy engine and `simt.group_mma` see it too.
+    #[attr(flag)]
+    publish: bool,
+}
 
 #[interface]
 impl Verify for Barrier {

@@ -74,7 +74,8 @@ pub struct Alloc {
 impl Verify for Alloc {
     fn verify(&self, ir: &Body) -> Result<()> {
         let checked = self.stride(ir).map_or(Ok(()), |rule| rule.check(ir.ty(self.buffer(ir))));
-        checked.map_err(|reason| error!(ir.loc(*self), "{reason}"))
+        checked.map_err(|reason| error!(ir.loc(*self), "{reason}"))?;
+        crate::simt::verify_layout(ir, *self)
     }
 }
 

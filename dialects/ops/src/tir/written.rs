@@ -2,7 +2,7 @@
 
 use super::{BufferType, Prefetch, View};
 use crate::func::{self, Func};
-use crate::hls;
+use crate::{hls, simt};
 use terrace::{Body, Name, Op, Set, Symbol, Symbols, Value, syntax::Parameter};
 
 /// For each parameter of a function, whether it or a function that it calls may write to it.
@@ -53,7 +53,8 @@ pub fn is_written_within<'a>(function: &'a Body, scope: Op, buffer: Value, symbo
             } else {
                 // An op that hands the buffer on, such as a select, loses track of it.
                 let escapes = ir.results(at.op).iter().any(|&result| BufferType::is(ir.ty(result)));
-                let only_reads = ir.is::<Prefetch>(at.op) || ir.is::<crate::simt::Upload>(at.op);
+                let only_reads =
+                    ir.is::<Prefetch>(at.op) || ir.is::<simt::Upload>(at.op) || simt::is_only_read(ir, at);
                 if escapes || (ir.effects(at.op).writes && !only_reads) {
                     return true;
                 }

@@ -75,6 +75,8 @@ fn shrink(ir: &mut Body, buffer: Value, uses: &[Access]) {
     let mut origin = vec![Expr::from(0); ty.shape.len()];
     for (axis, span) in footprint(ir, buffer, uses, scope).into_iter().enumerate() {
         let is_better = |size: &Expr| match size.as_constant() {
+            // Registers and shared memory have constant sizes, however little of them a call needs.
+            Some(0..) if ty.scope != Scope::Global && ty.shape[axis].as_constant().is_none() => true,
             Some(constant) => constant >= 0 && !facts.proves(&Cond::ge(size, &ty.shape[axis])),
             None => !span.first.vars().is_empty() || facts.proves(&Cond::lt(size, &ty.shape[axis])),
         };

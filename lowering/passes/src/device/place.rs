@@ -172,8 +172,7 @@ fn place(ir: &mut Body, host: Value, touches: &Map<Op, Touch>) -> Value {
 
     let (ty, loc) = (DeviceBufferType::from(BufferType::of_value(ir, host)), ir.value_loc(host));
     let b = &mut Builder::new(ir, Place::Before(first), loc);
-    let alloc = DeviceAlloc::build(b, ty.into());
-    alloc.set_temporary(b, is_temporary);
+    let alloc = DeviceAlloc::build(b, (!is_temporary).then_some(host), ty.into());
     let (device, name) = (alloc.buffer(b), b.value_name(host));
     let name = name.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
     b.set_value_name(device, Name::from(format!("{}_device", name.unwrap_or("buffer".into()))));

@@ -1,9 +1,9 @@
 //! Temporaries that are too large for a thread's own memory.
 
-use terrace_dialects::Shaped;
+use terrace_dialects::{Shaped, element_bytes};
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
-use terrace_ir::{Body, Builder, Expr, Type, Value};
+use terrace_ir::{Body, Builder, Expr, Value};
 
 /// The most that a thread keeps for itself. A driver reserves this for every thread that could run.
 const MAX_PRIVATE_BYTES: i64 = 8 << 10;
@@ -21,10 +21,6 @@ pub(super) fn move_large_temporaries(ir: &mut Body, launch: Launch) {
             _ => move_out(ir, launch, alloc, size, if is_shared { 3 } else { 6 }),
         }
     }
-}
-
-pub(super) fn element_bytes(element: Type) -> i64 {
-    i64::from(element.bit_width().unwrap_or(8).next_power_of_two().max(8) / 8)
 }
 
 /// The first `axes` of the launch tell apart those that need a slice.

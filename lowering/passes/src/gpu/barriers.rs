@@ -7,13 +7,14 @@
 use super::layout::{Layout, Team, thread_loop};
 use super::shared::Plan;
 use super::storage::{scope_of, written_storages};
+use super::tiles::Lowered;
 use itertools::Itertools;
 use terrace_analysis::{Access, Facts, accesses, conflicts};
 use terrace_dialects::simt::{Barrier, Launch};
 use terrace_dialects::tir::{For, Scope, While};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Op, Place, recurse};
 
-pub(super) fn insert_barriers(ir: &mut Body, launch: Launch, layout: &Layout, memory: &Plan) {
+pub(super) fn insert_barriers(ir: &mut Body, launch: Launch, layout: &Layout, memory: &Plan, tiles: &Lowered) {
     let written = written_storages(ir, launch.op());
     let is_contested = |access: &Access| {
         let is_private =
@@ -23,7 +24,7 @@ pub(super) fn insert_barriers(ir: &mut Body, launch: Launch, layout: &Layout, me
     };
     let all = accesses(ir, launch.op()).into_iter().filter(is_contested);
     let all = all.map(|access| (layout.team(ir, access.op), access)).collect();
-    let mut planner = Planner { ir, launch, layout, memory, all, places: Vec::new() };
+    let mut planner = Planner { ir, launch, layout, memory, tiles, all, places: Vec::new() };
     planner.sequence(launch.body(ir), None);
     for (place, beside) in planner.places {
         let loc = ir.loc(beside);
@@ -66,6 +67,7 @@ struct Planner<'a> {
     launch: Launch,
     layout: &'a Layout,
     memory: &'a Plan,
+    tiles: &'a Lowered,
     all: Vec<(Team, Access)>,
     /// Where each barrier goes, and the op whose line it takes.
     places: Vec<(Place, Op)>,
@@ -74,6 +76,9 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn op(&mut self, op: Op) -> Exposed {
         let ir = self.ir;
+        if ir.is::<Barrier>(op) {
+            return Exposed::BARRIER;
+        }
         if ir.regions(op).is_empty() || self.layout.team(ir, op).free.is_empty() {
             let inside = self.all.iter().positions(|(_, access)| ir.contains(op, access.op)).collect_vec();
             return Exposed { head: inside.clone(), tail: inside, is_cut: false };
@@ -137,6 +142,9 @@ impl Planner<'_> {
         let loops = around.filter(is_held).filter_map(|op| ir.cast::<For>(op)).collect_vec();
         itertools::iproduct!(earlier, later).any(|(&first, &second)| {
             let ((mine, first), (theirs, second)) = (&self.all[first], &self.all[second]);
+            if self.tiles.are_ordered(ir, [first, second]) {
+                return false;
+            }
             let storages = first.storage(ir).zip(second.storage(ir));
             let [firsts, seconds] = [first, second].map(std::slice::from_ref);
             storages.is_some_and(|(a, b)| self.memory.are_overlaid(ir, a, b))

@@ -9,11 +9,9 @@ use super::widths::set_width;
 use crate::splice::replace_by_block;
 use itertools::Itertools;
 use terrace_analysis::{Update, combined_updates};
-use terrace_dialects::simt::{Launch, ShuffleXor};
+use terrace_dialects::simt::{Launch, ShuffleXor, WARP};
 use terrace_dialects::tir::{For, If, Load, Scope, Store};
 use terrace_ir::{Body, Builder, Cond, Expr, Place, Set, Value};
-
-pub(super) const WARP: i64 = 32;
 
 /// Threads that combine by shuffles.
 struct Row {

@@ -1,15 +1,15 @@
 //! `--fit-launches`.
 
-use super::shared::{check_total, shared_bytes};
+use super::shared::{Room, check_total, shared_bytes};
 use super::storage::scope_of;
 use super::{gpu_of, new_loop};
 use terrace_analysis::Facts;
-use terrace_dialects::simt::Launch;
+use terrace_dialects::simt::{Launch, place_of, placed_bytes};
 use terrace_dialects::tir::{Alloc, LoopKind, Scope, replace_index};
 use terrace_dialects::{Combiner, arith};
 use terrace_ir::{Body, Builder, Cond, Expr, Result, Type, ensure};
 use terrace_rewrite::{PassContext, pass};
-use terrace_target::Gpu;
+use terrace_target::{Gpu, Target};
 
 /// The most blocks along an axis of one slice, so that their numbers leave room in 32 bits.
 const MAX_SLICE: i64 = 1 << 23;
@@ -25,14 +25,14 @@ pass! {
 fn fit_launches(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let gpu = gpu_of(context)?;
     for launch in ir.all::<Launch>(ir.root()) {
-        check_block(ir, launch, gpu)?;
+        check_block(ir, launch, gpu, context.target()?)?;
         (0..3).rev().for_each(|axis| slice_grid(ir, launch, axis, gpu.blocks_along[axis]));
     }
     Ok(())
 }
 
 /// Only a launch that was written by hand can fail here.
-fn check_block(ir: &Body, launch: Launch, gpu: &Gpu) -> Result<()> {
+fn check_block(ir: &Body, launch: Launch, gpu: &Gpu, target: &Target) -> Result<()> {
     let (threads, Gpu { name, threads: most, threads_along, .. }) = (launch.threads(ir), gpu);
     ensure!(
         threads.iter().product::<i64>() <= *most
@@ -42,10 +42,10 @@ fn check_block(ir: &Body, launch: Launch, gpu: &Gpu) -> Result<()> {
     );
     let allocs = ir.ops(launch.body(ir)).filter_map(|op| ir.cast::<Alloc>(op));
     let shared: Vec<_> = allocs.filter(|alloc| scope_of(ir, alloc.buffer(ir)) == Scope::Shared).collect();
-    let total = shared
-        .iter()
-        .try_fold(0i64, |total, &alloc| shared_bytes(ir, alloc).map(|bytes| total.saturating_add(bytes)))?;
-    check_total(ir, launch, &shared, total, gpu)
+    let (mut others, placed) = (shared.iter().filter(|&&alloc| place_of(ir, alloc).is_none()), placed_bytes(ir, launch));
+    let declared = others.try_fold(0i64, |total, &alloc| shared_bytes(ir, alloc).map(|bytes| total.saturating_add(bytes)))?;
+    check_total(ir, launch, &shared, declared, Room::of(target, false))?;
+    check_total(ir, launch, &shared, declared.saturating_add(placed), Room::of(target, true))
 }
 
 fn slice_grid(ir: &mut Body, launch: Launch, axis: usize, limit: i64) {

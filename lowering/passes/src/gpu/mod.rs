@@ -19,11 +19,15 @@ mod private;
 mod reductions;
 mod shared;
 mod storage;
+mod tf32;
+mod tiles;
 mod widths;
 
 pub use fit::FIT_LAUNCHES;
 pub use launches::FORM_LAUNCHES;
 pub use reductions::SPLIT_THREAD_REDUCTIONS;
+pub use tf32::ROUND_TO_TF32;
+pub use tiles::DISSOLVE_TILES;
 
 use terrace_dialects::simt::{Barrier, ShuffleXor};
 use terrace_dialects::tir::{For, If, LoopKind};

@@ -1,13 +1,15 @@
 //! The layout of a block's shared memory.
 
 use super::layout::thread_loop;
-use super::storage::{bytes_of, element_bytes, new_buffer, users_of_storage};
+use super::storage::{new_buffer, users_of_storage};
 use itertools::Itertools;
 use std::ops::Range;
-use terrace_dialects::simt::Launch;
+use terrace_dialects::simt::{Launch, OFFSET_ATTR, TILE_ALIGNMENT};
+use terrace_dialects::{bytes_of, element_bytes};
+use terrace_ir::syntax::Parameter;
 use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
 use terrace_ir::{Body, Builder, Map, Op, Place, Result, Type, Value, error};
-use terrace_target::Gpu;
+use terrace_target::Target;
 
 /// Where a buffer may start in a pool, in bytes: the widest access is aligned, and so are the banks.
 const ALIGNMENT: i64 = 128;
@@ -16,6 +18,7 @@ const MIN_REUSED_BYTES: i64 = 1024;
 
 struct Tenant {
     alloc: Alloc,
+    /// The elements of its pool.
     element: Type,
     bytes: i64,
     /// Positions in the text of the launch.
@@ -24,7 +27,23 @@ struct Tenant {
     span: Option<Range<i64>>,
 }
 
-pub(super) struct Plan(Vec<Tenant>);
+pub(super) struct Plan(Vec<Tenant>, Room);
+
+/// The shared memory that a block may have.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    gpu: &'static str,
+    bytes: i64,
+    /// Whether it is one array of bytes, which a kernel with tiles asks for, and which can be larger.
+    is_untyped: bool,
+}
+
+impl Room {
+    pub fn of(target: &Target, has_tiles: bool) -> Room {
+        let (gpu, cores) = (target.gpu().expect("checked to have one"), target.tensor_cores().filter(|_| has_tiles));
+        Room { gpu: gpu.name, bytes: cores.map_or(gpu.shared_bytes, |it| it.shared_bytes), is_untyped: cores.is_some() }
+    }
+}
 
 fn overlap<T: Ord>(a: &Range<T>, b: &Range<T>) -> bool {
     a.start < b.end && b.start < a.end
@@ -40,11 +59,11 @@ pub(super) fn shared_bytes(ir: &Body, alloc: Alloc) -> Result<i64> {
 }
 
 /// Refuses a launch whose buffers take `total` bytes, if the device has fewer.
-pub(super) fn check_total(ir: &Body, launch: Launch, allocs: &[Alloc], total: i64, gpu: &Gpu) -> Result<()> {
-    if total <= gpu.shared_bytes {
+pub(super) fn check_total(ir: &Body, launch: Launch, allocs: &[Alloc], total: i64, room: Room) -> Result<()> {
+    if total <= room.bytes {
         return Ok(());
     }
-    let (name, limit) = (gpu.name, gpu.shared_bytes);
+    let (name, limit) = (room.gpu, room.bytes);
     let refusal = error!(
         ir.loc(launch),
         "this kernel needs {total} bytes of shared memory, and the {name} GPU has {limit}"
@@ -57,16 +76,22 @@ pub(super) fn check_total(ir: &Body, launch: Launch, allocs: &[Alloc], total: i6
 
 impl Plan {
     /// Moves the buffers to the top of the launch, and decides which take each other's place.
-    pub fn new(ir: &mut Body, launch: Launch, allocs: Vec<Alloc>, gpu: &Gpu) -> Result<Plan> {
+    pub fn new(ir: &mut Body, launch: Launch, allocs: Vec<Alloc>, room: Room) -> Result<Plan> {
         let positions: Map<Op, usize> = ir.pre_order(launch.op()).zip(0..).collect();
         let mut tenants = Vec::new();
         for &alloc in &allocs {
-            let (element, life) =
+            let bytes = shared_bytes(ir, alloc)?;
+            let (mut element, mut life) =
                 (BufferType::of_value(ir, alloc.buffer(ir)).element, life(ir, alloc, &positions));
-            tenants.push(Tenant { alloc, element, bytes: shared_bytes(ir, alloc)?, life, span: None });
+            if room.is_untyped {
+                element = Type::int(8);
+                // Signals are among these, and their memory may not be reused.
+                life = if bytes < MIN_REUSED_BYTES { 0..usize::MAX } else { life };
+            }
+            tenants.push(Tenant { alloc, element, bytes, life, span: None });
         }
-        let mut plan = Plan(tenants);
-        for least in [MIN_REUSED_BYTES, 0] {
+        let mut plan = Plan(tenants, room);
+        for least in [if room.is_untyped { 0 } else { MIN_REUSED_BYTES }, 0] {
             plan.0
                 .iter()
                 .map(|tenant| tenant.element)
@@ -74,11 +99,11 @@ impl Plan {
                 .collect_vec()
                 .into_iter()
                 .for_each(|element| plan.pool(element, least));
-            if plan.total() <= gpu.shared_bytes {
+            if plan.total() <= room.bytes {
                 break;
             }
         }
-        check_total(ir, launch, &allocs, plan.total(), gpu)?;
+        check_total(ir, launch, &allocs, plan.total(), room)?;
         allocs.iter().rev().for_each(|alloc| ir.insert(alloc.op(), Place::Start(launch.body(ir))));
         Ok(plan)
     }
@@ -88,8 +113,8 @@ impl Plan {
         let fits =
             |tenant: &&mut Tenant| tenant.element == element && (least..1 << 32).contains(&tenant.bytes);
         let mut members = self.0.iter_mut().filter(fits).sorted_by_key(|tenant| -tenant.bytes).collect_vec();
-        let (mut spans, step) =
-            (Vec::<Range<i64>>::new(), ALIGNMENT / element_bytes(element).min(8) * element_bytes(element));
+        let (mut spans, size, is_untyped) = (Vec::<Range<i64>>::new(), element_bytes(element), self.1.is_untyped);
+        let step = if is_untyped { TILE_ALIGNMENT } else { ALIGNMENT / size.min(8) * size };
         for tenant in &members {
             let is_live = |(other, _): &(&&mut Tenant, _)| overlap(&other.life, &tenant.life);
             let taken = members.iter().zip(&spans).filter(is_live).map(|(_, span)| span).collect_vec();
@@ -100,7 +125,7 @@ impl Plan {
         }
         let saves =
             spans.iter().map(|span| span.end).max() < Some(members.iter().map(|tenant| tenant.bytes).sum());
-        members.iter_mut().zip(spans).for_each(|(tenant, span)| tenant.span = saves.then_some(span));
+        members.iter_mut().zip(spans).for_each(|(tenant, span)| tenant.span = (saves || is_untyped).then_some(span));
     }
 
     /// The element type and the bytes of each pool.
@@ -123,8 +148,12 @@ impl Plan {
         a != b && place(a).zip(place(b)).is_some_and(|(a, b)| a.0 == b.0 && overlap(a.1, b.1))
     }
 
-    /// Makes the buffers in a pool views of it.
+    /// Makes the buffers in a pool views of it, or gives them their places among the bytes.
     pub fn apply(self, ir: &mut Body, launch: Launch) {
+        if self.1.is_untyped {
+            let places = self.0.iter().filter_map(|tenant| Some((tenant.alloc, tenant.span.as_ref()?.start)));
+            return places.for_each(|(alloc, start)| ir.set_attr(alloc.op(), OFFSET_ATTR, start.to_attr()));
+        }
         for (element, bytes) in self.pools() {
             let (start, loc, size) = (Place::Start(launch.body(ir)), ir.loc(launch), element_bytes(element));
             let pool = new_buffer(

@@ -2,7 +2,6 @@
 
 use crate::loops::buffer_position;
 use terrace_analysis::accesses;
-use terrace_dialects::reads_as;
 use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
 use terrace_ir::{Body, Builder, Expr, Op, Set, Type, Use, Value};
 
@@ -60,17 +59,4 @@ pub(super) fn add_axis(ir: &mut Body, alloc: Alloc, index: &Expr, extent: Expr) 
     }
     ty.shape.insert(0, extent);
     ir.set_type(buffer, ty.into());
-}
-
-/// An element takes the least standard size that holds it, or as many 64-bit limbs as it needs.
-pub(super) fn element_bytes(element: Type) -> i64 {
-    let bits = reads_as(element).and_then(Type::bit_width).unwrap_or(64);
-    i64::from(if bits <= 64 { bits.div_ceil(8).next_power_of_two() } else { bits.div_ceil(64) * 8 })
-}
-
-/// `None` unless the shape is constant.
-pub(super) fn bytes_of(shape: &[Expr], element: Type) -> Option<i64> {
-    shape.iter().try_fold(element_bytes(element), |bytes, extent| {
-        Some(bytes.saturating_mul(extent.as_constant()?.max(0)))
-    })
 }

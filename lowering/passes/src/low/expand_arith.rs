@@ -4,12 +4,13 @@ use super::calculate::{Calculate, expand_each};
 use super::guard_undefined::{negate, saturate};
 use terrace_dialects::arith::{IntPredicate::*, *};
 use terrace_dialects::math::{AbsI, CountLeadingZeros};
+use terrace_dialects::tile::TF32_DROPPED_BITS;
 use terrace_ir::{Body, Builder, FloatKind, Op, Result, Type, TypedOp, Value};
 use terrace_rewrite::{PassContext, pass};
 
 pass! {
     /// Expands divisions that round up or down, `maxnumf` and `minnumf`, extended sums and products,
-    /// and conversions between floats and integers of more than 64 bits.
+    /// `tile.round_tf32`, and conversions between floats and integers of more than 64 bits.
     pub static EXPAND_ARITH = Any("expand-arith", expand_arith)
 }
 
@@ -53,6 +54,13 @@ pub(crate) fn expansion(b: &mut Builder<'_>, op: Op) -> Option<Value> {
         ("arith.ceildivui", &[x, y]) => {
             let (quotient, is_inexact) = divide::<DivUI, RemUI>(b, x, y);
             step::<AddI>(b, quotient, is_inexact)
+        }
+        ("tile.round_tf32", &[x]) => {
+            let (bits, is_nan) = (b.bits(x), b.compare_floats(x, FloatPredicate::Uno, x));
+            let nudged = b.binary::<AddI>(bits, 1 << (TF32_DROPPED_BITS - 1));
+            let kept = b.binary::<AndI>(nudged, -1 << TF32_DROPPED_BITS);
+            let rounded = b.make::<Bitcast>(&[kept], Type::f32());
+            b.unless(rounded, is_nan, f64::NAN)
         }
         ("arith.maxnumf", &[x, y]) => ignoring_nan::<MaximumF>(b, x, y),
         ("arith.minnumf", &[x, y]) => ignoring_nan::<MinimumF>(b, x, y),

@@ -3,15 +3,18 @@
 use super::calculate::{Calculate, expand_each, redo};
 use super::expand_arith::integer_to_float;
 use terrace_dialects::arith::{IntPredicate::*, *};
-use terrace_dialects::math::{AbsF, CopySign, Fma};
+use terrace_dialects::math::{AbsF, CopySign, Exp, Exp2, Fma};
+use terrace_dialects::simt::{ESTIMATE_ATTR, launch_of};
+use terrace_target::Kind;
 use terrace_dialects::tir::Reduce;
-use terrace_ir::{Body, Builder, FloatKind, Op, Result, Traits, Type, Value};
+use terrace_ir::{Attr, Body, Builder, FloatKind, Op, Result, Traits, Type, Value};
 use terrace_rewrite::{PassContext, pass};
 
 pass! {
     /// Computes each f16 and bf16 op in f32 and rounds its result, then expands the conversions
     /// that the target lacks into integer arithmetic. Without a target, it lacks them all.
-    /// Afterwards halves are only moved, selected and bitcast, or converted by an instruction.
+    /// Afterwards halves are only moved, selected and bitcast, or converted by an instruction. A CUDA kernel
+    /// also keeps its sums, differences and products of f16.
     pub static EXPAND_HALF = Any("expand-half", expand_half)
 }
 
@@ -28,7 +31,11 @@ const F16_REBIAS: i64 = 112;
 
 fn expand_half(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let converts_f16 = context.target().is_ok_and(|target| target.has_f16_conversions());
-    expand_each(ir, compute_wider);
+    let is_cuda = context.target().is_ok_and(|target| target.kind() == Kind::Cuda) && launch_of(ir).is_some();
+    expand_each(ir, |b, op| match is_cuda && b.ty(b.results(op)[0]) == Type::float(FloatKind::F16) {
+        true => compute_on_cuda(b, op),
+        false => compute_wider(b, op),
+    });
     expand_each(ir, |b, op| expand_conversion(b, op, converts_f16));
     Ok(())
 }
@@ -70,6 +77,38 @@ fn compute_wider(b: &mut Builder<'_>, op: Op) -> Option<Value> {
         redo(b, op, &widened, Type::f32())
     };
     Some(b.reformat(wide, scalar))
+}
+
+/// CUDA adds and multiplies f16 itself, and its estimates of f32 have twice the bits that f16 needs.
+fn compute_on_cuda(b: &mut Builder<'_>, op: Op) -> Option<Value> {
+    let (operands, half) = (b.operands(op).to_vec(), b.ty(b.results(op)[0]));
+    let estimated = |b: &mut Builder<'_>, value: Value| {
+        let op = b.defining_op(value).expect("just made");
+        b.set_attr(op, ESTIMATE_ATTR, Attr::unit());
+        value
+    };
+    let wide = if b.is::<AddF>(op) || b.is::<SubF>(op) || b.is::<MulF>(op) {
+        return None;
+    } else if b.is::<Exp>(op) {
+        let x = b.reformat(operands[0], Type::f32());
+        let exponent = b.binary::<MulF>(x, std::f64::consts::LOG2_E);
+        let power = b.unary::<Exp2>(exponent);
+        estimated(b, power)
+    } else if b.is::<DivF>(op) {
+        // One step of Newton's method leaves the quotient on the right side of every tie between halves.
+        let [x, y] = [0, 1].map(|at| b.reformat(operands[at], Type::f32()));
+        let one = b.operand_like(y, 1.0);
+        let inverse = b.binary::<DivF>(one, y);
+        let inverse = estimated(b, inverse);
+        let (guess, negated) = (b.binary::<MulF>(x, inverse), b.unary::<NegF>(y));
+        let rest = Fma::emit(b, negated, guess, x);
+        // The rest is NaN where an operand is infinite or the divisor zero, and the guess is right then.
+        let (better, is_off) = (Fma::emit(b, rest, inverse, guess), b.compare_floats(rest, FloatPredicate::One, 0.0));
+        b.unless(guess, is_off, better)
+    } else {
+        return compute_wider(b, op);
+    };
+    Some(b.reformat(wide, half))
 }
 
 fn change_sign(b: &mut Builder<'_>, op: Op, operands: &[Value]) -> Value {

@@ -1,7 +1,7 @@
 //! The rule for contractions: products, batched or not, and convolutions, which are products whose
 //! rows, columns and depth are each several axes. It chooses among kernels, at run time if need be.
 
-use super::rows;
+use super::{cores, rows};
 use super::spread::{in_parts, start_afresh};
 use super::tiles::{self, Tiles};
 use crate::pattern::Pattern;
@@ -10,7 +10,7 @@ use crate::steps::{ceil_div, continues_from_output, pattern_of};
 use terrace_dialects::tir::Scope;
 use terrace_ir::{Cond, Expr, Result};
 use terrace_schedule::Schedule;
-use terrace_target::Gpu;
+use terrace_target::{Gpu, TensorCores};
 
 /// Below this many multiply-adds, tiles do not pay.
 const MIN_WORK: i64 = 1 << 12;
@@ -26,26 +26,32 @@ const SMALL_TILE: i64 = 64;
 const MIN_PART_DEPTH: i64 = 1024;
 const PART_RUN: i64 = 64;
 
-pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Option<Result<()>> {
+/// With tensor cores, it takes only the products that suit them.
+type Device<'a> = (&'a Gpu, Option<TensorCores>);
+
+pub(super) fn schedule(s: &mut Schedule<'_>, pattern: &Pattern, device: &Device<'_>) -> Option<Result<()>> {
+    let &(gpu, tensor_cores) = device;
+    (tensor_cores.is_none() || cores::factor_bytes(s.ir(), pattern).is_some()).then_some(())?;
     (pattern.widest() <= 64 && pattern.work().is_none_or(|work| work >= MIN_WORK)).then_some(())?;
-    if in_groups(s, pattern, |s, grouped| schedule(s, grouped, gpu)) {
+    if in_groups(s, pattern, |s, grouped| schedule(s, grouped, device)) {
         return Some(Ok(()));
     }
     let roles = Roles::of(s.ir(), pattern)?;
+    (tensor_cores.is_none() || cores::suits(pattern, &roles)).then_some(())?;
     let tile = pattern.count(&[&roles.rows[..], &roles.columns].concat());
     let is_batched = pattern.count(&roles.batch) != Some(1);
     (!is_batched || tile.is_none_or(|tile| tile >= MIN_BATCHED_RESULTS)).then_some(())?;
     if let Some(parts) = parts_of_depth(pattern, &roles, gpu) {
         let partial = in_parts(s, pattern, parts, PART_RUN);
-        return Some(partial.and_then(|partial| steps(s, &partial, gpu)));
+        return Some(partial.and_then(|partial| steps(s, &partial, device)));
     }
     if continues_from_output(s.ir(), pattern) {
         return match start_afresh(s, pattern) {
-            Ok(partial) => schedule(s, &partial, gpu),
+            Ok(partial) => schedule(s, &partial, device),
             Err(refusal) => Some(Err(refusal)),
         };
     }
-    Some(steps(s, pattern, gpu))
+    Some(steps(s, pattern, device))
 }
 
 /// Into how many parts to cut the depth of a product whose few tiles would leave most cores idle.
@@ -63,8 +69,11 @@ fn parts_of_depth(pattern: &Pattern, roles: &Roles, gpu: &Gpu) -> Option<i64> {
     (2..10).rev().map(|power| 1 << power).find(fits).filter(|_| rows.min(columns) > Some(FEW_ROWS))
 }
 
-fn steps(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Result<()> {
+fn steps(s: &mut Schedule<'_>, pattern: &Pattern, &(gpu, tensor_cores): &Device<'_>) -> Result<()> {
     let (product, pattern, roles) = Product::with_neighbours(s, pattern, Scope::Local)?;
+    if let Some(tensor_cores) = tensor_cores {
+        return cores::steps(s, (product, pattern, roles), (gpu, tensor_cores));
+    }
     let mut rest = Some(product);
 
     let volume = |axes: &[usize]| pattern.volume(axes.iter().copied()).ok_or_else(no_product);

@@ -1,6 +1,7 @@
 //! Rules for GPUs. Each makes one kernel: loops bound to blocks around phases of loops bound to threads.
 
 mod contraction;
+mod cores;
 mod general;
 mod reduction;
 mod rows;
@@ -14,21 +15,25 @@ use crate::steps::{all_blocks, apply, mark_together, size_of};
 use terrace_dialects::tir::LoopKind;
 use terrace_ir::{Diagnostic, Result};
 use terrace_schedule::{LoopHandle, Schedule};
-use terrace_target::Gpu;
+use terrace_target::{Gpu, TensorCores};
 
 /// Enough threads to a block for several to share a core, on every device.
 const BLOCK_THREADS: i64 = 256;
 /// Threads that read neighbouring words together.
-const WARP: i64 = 32;
+const WARP: i64 = terrace_dialects::simt::WARP;
 /// The widest access that a thread can make.
 const ACCESS_BITS: usize = 128;
 /// Much is worth repeating, since whatever is stored goes through main memory.
 const MAX_REPEATED_COST: i64 = 96;
 
 /// Takes the automatic steps for a function, and returns remarks on those that were refused.
-pub(crate) fn schedule(s: &mut Schedule<'_>, gpu: &Gpu) -> Vec<Diagnostic> {
+pub(crate) fn schedule(s: &mut Schedule<'_>, gpu: &Gpu, cores: Option<TensorCores>) -> Vec<Diagnostic> {
     // Products choose their neighbours first, since an epilogue costs them nothing.
-    let mut remarks = apply(s, ("contraction", contraction::schedule), all_blocks(s), gpu);
+    let mut remarks = Vec::new();
+    if cores.is_some() {
+        remarks.extend(apply(s, ("tensor core", contraction::schedule), all_blocks(s), &(gpu, cores)));
+    }
+    remarks.extend(apply(s, ("contraction", contraction::schedule), all_blocks(s), &(gpu, None)));
     inline_maps(s, MAX_REPEATED_COST);
     // From the last block back, since a block takes the reductions that feed it into its kernel.
     remarks.extend(apply(s, ("variant", variants::schedule), all_blocks(s).into_iter().rev(), gpu));

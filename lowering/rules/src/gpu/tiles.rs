@@ -83,33 +83,20 @@ pub(super) fn steps(
     let runs_deep = |read: &Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
     let deep_reads: Vec<_> =
         pattern.reads.iter().filter(|read| runs_deep(read)).map(|read| read.op).collect();
-    let (Product { sum, write_back }, [row, column, depth]) = one_axis_each(s, product, pattern, roles)?;
+    let (product @ Product { sum, write_back }, axes @ [row, column, depth]) = one_axis_each(s, product, pattern, roles)?;
     let pattern = pattern_of(s, sum)?;
-    let mut multiples = vec![1; pattern.axes.len()];
-    (multiples[row], multiples[column]) = (tiles.rows(), tiles.columns());
-    let steps = covering(pattern.size(depth), tiles.depth);
-    multiples[depth] = if tiles.is_staged { steps } else { 1 };
-    s.pad(sum, &multiples)?;
-
-    let loops = s.loops(sum)?;
-    let batch: Vec<_> =
-        (0..depth).filter(|axis| ![row, column].contains(axis)).map(|axis| loops[axis]).collect();
-    let [tile_row, rows] = s.split(loops[row], tiles.rows())?;
-    s.name_loops([tile_row, rows], ["tile_row", "row"]);
-    let [tile_column, columns] = s.split(loops[column], tiles.columns())?;
-    s.name_loops([tile_column, columns], ["tile_column", "column"]);
-    let [slice, step] = s.split(loops[depth], steps)?;
-    s.name_loops([slice, step], ["slice", "step"]);
-    let grid = [&[tile_row, tile_column], &batch[..]].concat();
-    s.reorder(&[&grid[..], &[slice, step, rows, columns]].concat())?;
-    s.reverse_compute_at(write_back, grid[grid.len() - 1])?;
+    let sizes = [tiles.rows(), tiles.columns(), covering(pattern.size(depth), tiles.depth)];
+    let frame = Frame::new(s, product, &pattern, axes, sizes, tiles.is_staged)?;
+    let Frame { slice, step, rows, columns, .. } = frame;
 
     let mut fetches = Vec::new();
     for read in pattern.reads.iter().filter(|read| tiles.is_staged && read.axes.contains(&depth)) {
         let block = s.block_of(sum).expect("no step consumes it");
         if is_first_read(s.ir(), block, read) && read.axes.contains(&row) != read.axes.contains(&column) {
             let copy = s.pack(sum, BufferName::of(s.ir(), block, read.buffer), Scope::Shared, Some(slice))?;
-            fetches.extend(fetch_together(s, copy, read, deep_reads.contains(&read.op), slice, tiles)?);
+            s.storage_align(copy, written_by(s, copy), PADDING)?;
+            let threads = [tiles.down.threads, tiles.across.threads];
+            fetches.extend(fetch_together(s, copy, read, deep_reads.contains(&read.op), slice, threads)?);
         }
     }
 
@@ -123,17 +110,62 @@ pub(super) fn steps(
     if !fetches.is_empty() && size_of(s, slice) != Some(1) {
         _ = s.run_ahead(&fetches, slice, 1, true);
     }
-    s.bind(tile_column, LoopKind::BlockX)?;
-    s.bind(tile_row, LoopKind::BlockY)?;
-    if batch.iter().all(|&each| size_of(s, each) == Some(1)) {
-        Ok(())
-    } else {
-        bind_grid(s, &batch, LoopKind::BlockZ)
+    frame.bind(s)
+}
+
+/// The loops of a product that has been cut into tiles and slices, with its write-back after each tile.
+pub(super) struct Frame {
+    /// Over the rows of tiles, their columns, and then the batch.
+    grid: Vec<LoopHandle>,
+    pub(super) slice: LoopHandle,
+    pub(super) step: LoopHandle,
+    pub(super) rows: LoopHandle,
+    pub(super) columns: LoopHandle,
+}
+
+impl Frame {
+    /// `sizes` are those of one slice of a tile along the three axes.
+    pub(super) fn new(
+        s: &mut Schedule<'_>,
+        Product { sum, write_back }: Product,
+        pattern: &Pattern,
+        [row, column, depth]: [usize; 3],
+        sizes: [i64; 3],
+        pads_depth: bool,
+    ) -> Result<Frame> {
+        let mut multiples = vec![1; pattern.axes.len()];
+        (multiples[row], multiples[column]) = (sizes[0], sizes[1]);
+        multiples[depth] = if pads_depth { sizes[2] } else { 1 };
+        s.pad(sum, &multiples)?;
+
+        let loops = s.loops(sum)?;
+        let [tile_row, rows] = s.split(loops[row], sizes[0])?;
+        s.name_loops([tile_row, rows], ["tile_row", "row"]);
+        let [tile_column, columns] = s.split(loops[column], sizes[1])?;
+        s.name_loops([tile_column, columns], ["tile_column", "column"]);
+        let [slice, step] = s.split(loops[depth], sizes[2])?;
+        s.name_loops([slice, step], ["slice", "step"]);
+        let batch = (0..depth).filter(|axis| ![row, column].contains(axis)).map(|axis| loops[axis]);
+        let grid: Vec<_> = [tile_row, tile_column].into_iter().chain(batch).collect();
+        s.reorder(&[&grid[..], &[slice, step, rows, columns]].concat())?;
+        s.reverse_compute_at(write_back, grid[grid.len() - 1])?;
+        Ok(Frame { grid, slice, step, rows, columns })
+    }
+
+    pub(super) fn bind(&self, s: &mut Schedule<'_>) -> Result<()> {
+        s.bind(self.grid[1], LoopKind::BlockX)?;
+        s.bind(self.grid[0], LoopKind::BlockY)?;
+        let batch = &self.grid[2..];
+        if batch.iter().all(|&each| size_of(s, each) == Some(1)) {
+            Ok(())
+        } else {
+            bind_grid(s, batch, LoopKind::BlockZ)
+        }
     }
 }
 
 /// Makes the rows, the columns and the depth one axis each, and returns their positions.
-fn one_axis_each(
+pub(super) fn one_axis_each(
     s: &mut Schedule<'_>,
     product: Product,
     pattern: &Pattern,
@@ -157,28 +189,26 @@ fn one_axis_each(
     Ok((Product { sum: product.sum, write_back }, [first, first + 1, first + 2]))
 }
 
-/// Shares the copy of a slice among all threads, in the order in which the operand is stored. Returns
-/// the block that loads it into registers first, where there can be one.
-fn fetch_together(
+/// Shares the copy of a slice among all threads, in the order in which the operand is stored, which
+/// `crosses` that of the tile or not. Returns the block that loads it into registers first, where there can be one.
+pub(super) fn fetch_together(
     s: &mut Schedule<'_>,
     copy: BlockHandle,
     read: &Subscripts,
-    runs_deep: bool,
+    crosses: bool,
     slice: LoopHandle,
-    tiles: &Tiles,
+    [down, across]: [i64; 2],
 ) -> Result<Option<BlockHandle>> {
-    let tile = written_by(s, copy);
-    s.storage_align(copy, tile, PADDING)?;
-    let [step, side] = innermost(s, copy)?;
-    let [outer, inner] = if runs_deep { [side, step] } else { [step, side] };
+    let [first, second] = innermost(s, copy)?;
+    let [outer, inner] = if crosses { [second, first] } else { [first, second] };
     s.reorder(&[outer, inner])?;
     let [height, length] = [outer, inner].map(|each| size_of(s, each).expect("a tile has a fixed size"));
-    let threads = tiles.down.threads * tiles.across.threads;
+    let threads = down * across;
     let [pieces, lane] =
         s.split(inner, lanes(read.bits).min(length).min((height * length / threads).max(1)))?;
     s.name_loops([pieces, lane], ["piece", "lane"]);
     let all = s.fuse(&[outer, pieces])?;
-    let shares = s.split_into(all, &[tiles.down.threads.into(), tiles.across.threads.into()], Tail::Guard)?;
+    let shares = s.split_into(all, &[down.into(), across.into()], Tail::Guard)?;
     s.name_loops([shares[0], shares[1], shares[2]], ["round", "ty", "tx"]);
     s.reorder(&[shares[1], shares[2], shares[0]])?;
     let mark = |s: &mut Schedule<'_>, [down, across, round, lane]: [LoopHandle; 4]| {

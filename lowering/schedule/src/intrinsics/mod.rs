@@ -1,6 +1,7 @@
 //! Tiles as units: wrapping one in a block, and replacing one by a described intrinsic.
 
 mod blockize;
+mod cores;
 mod matching;
 mod portable;
 mod tensorize;
@@ -10,6 +11,7 @@ use itertools::Itertools;
 use std::sync::OnceLock;
 use terrace::{Body, Builder, Expr, Loc, Result, Type, Value, bail, error, nearest};
 use terrace_dialects::func::Func;
+use terrace_dialects::tile::INTRINSICS;
 use terrace_dialects::{Shaped, tir};
 
 /// A fast way to compute a small tile. Declare one with [`intrinsic!`](crate::intrinsic!).
@@ -50,7 +52,7 @@ impl Intrinsic {
 
     fn named(name: &str, loc: Loc) -> Result<&'static Intrinsic> {
         let all = || terrace::__private::inventory::iter::<&'static Intrinsic>.into_iter().copied();
-        let names = || all().map(|each| each.name).sorted();
+        let names = || all().map(|each| each.name).chain(INTRINSICS).sorted();
         match (all().filter(|each| each.name == name).at_most_one(), nearest(name, names()).first()) {
             (Ok(Some(found)), _) => Ok(found),
             (Ok(None), Some(near)) => bail!(loc, "there is no intrinsic {name:?}; did you mean {near:?}?"),

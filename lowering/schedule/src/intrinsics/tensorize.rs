@@ -1,6 +1,7 @@
 //! `sched.tensorize`.
 
 use super::Intrinsic;
+use super::cores::TileOp;
 use super::matching::{Mismatch, operands};
 use super::tile::Tile;
 use crate::find::loops_around;
@@ -15,7 +16,7 @@ use terrace_dialects::tir::{Block, For, Load};
 
 /// Replaces a tile by an intrinsic whose description it matches. The tile is the nest of a loop,
 /// the nest that a block holds, or else the innermost loops of a block. An init in the tile
-/// becomes a block of its own.
+/// becomes a block of its own. The intrinsics of GPUs make a `tile.copy` or a `tile.mma` of its size.
 ///
 /// ```mlir
 /// sched.tensorize %ii with "outer_f32_4x16"
@@ -31,39 +32,60 @@ pub struct Tensorize {
 #[interface]
 impl Primitive for Tensorize {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
-        let (intrinsic, loc) = (Intrinsic::named(&self.intrinsic(step.text), step.loc)?, step.loc);
+        let (name, loc) = (self.intrinsic(step.text), step.loc);
+        if let Some(op) = TileOp::named(&name) {
+            let Site { top, body, prefix } = self.open(step, op.loops(), |_, _| Ok(()))?.0;
+            return op.wrap(step, top, body, &prefix).map(|()| Vec::new());
+        }
+        let intrinsic = Intrinsic::named(&name, loc)?;
         let description = described(intrinsic).map_err(|fault| {
-            error!(loc, "the description of {:?} is not valid", intrinsic.name)
-                .with_note(fault.loc(), fault.message())
+            error!(loc, "the description of {name:?} is not valid").with_note(fault.loc(), fault.message())
         })?;
-        let top = tile_top(step, step.op(self.target(step.text)), description.loops.len())?;
+        let (Site { top, body, .. }, operands) = self.open(step, description.loops.len(), |tile, prefix| {
+            operands(&description, tile).map_err(|Mismatch { reason, expected, found, .. }| {
+                error!(loc, "{prefix}: {reason}")
+                    .with_note(tile.ir.loc(found), "the tile is here")
+                    .with_note(description.ir.loc(expected), "the description is here")
+            })
+        })?;
+        let source = step.ir.loc(step.ir.owner(body).expect("it is a block's"));
+        (intrinsic.emit)(&mut Builder::new(step.ir, Place::End(body), source), &operands);
+        step.ir.erase(top);
+        Ok(Vec::new())
+    }
+}
+
+/// A tile, and the body of a new block ahead of it, which has the tile's guard and takes what replaces it.
+struct Site {
+    top: For,
+    body: terrace::Block,
+    /// What refusals start with.
+    prefix: String,
+}
+
+impl Tensorize {
+    /// `depth` is the number of the intrinsic's loops.
+    fn open<T>(self, step: &mut Step<'_>, depth: usize, examine: impl FnOnce(&Tile<'_>, &str) -> Result<T>) -> Result<(Site, T)> {
+        let (top, intrinsic) = (tile_top(step, step.op(self.target(step.text)), depth)?, self.intrinsic(step.text));
         for block in blocks_with_init(step.ir, top.op()) {
             let runs_inside = step.ir.contains(top.op(), block.init_plan(step.ir, None)?.before);
             split_off_init(step, block, runs_inside.then_some(top))?;
         }
 
         let ir = &*step.ir;
-        let prefix = format!("cannot replace {} by {:?}", step.show(top), intrinsic.name);
+        let prefix = format!("cannot replace {} by {intrinsic:?}", step.show(top));
         let tile = Tile::of(ir, top.op()).map_err(|other| {
             step.refuse(format!("{prefix}: expected a perfect nest around loads, stores and pure ops"), other)
         })?;
         tile.loops.iter().try_for_each(|&each| check_serial(step, each))?;
-        let operands =
-            operands(&description, &tile).map_err(|Mismatch { reason, expected, found, .. }| {
-                error!(loc, "{prefix}: {reason}")
-                    .with_note(ir.loc(found), "the tile is here")
-                    .with_note(description.ir.loc(expected), "the description is here")
-            })?;
-        let guard = fixed_guard(step, &tile, &prefix)?;
+        let (found, guard) = (examine(&tile, &prefix)?, fixed_guard(step, &tile, &prefix)?);
         let kept_name = ir.all::<Block>(top.op()).first().map(|block| block.name(ir));
-        let name = kept_name.unwrap_or_else(|| unused_block_name(ir, intrinsic.name.to_string()));
-        let source = ir.loc(tile.stores()[0]);
+        let name = kept_name.unwrap_or_else(|| unused_block_name(ir, intrinsic.to_string()));
+        let source = ir.loc(tile.stores().first().map_or(top.op(), |store| store.op()));
 
         let builder = &mut Builder::new(step.ir, Place::Before(top.op()), source);
         let body = Block::empty(builder, name, &[], &guard).body(builder);
-        (intrinsic.emit)(&mut builder.inside(body), &operands);
-        step.ir.erase(top);
-        Ok(Vec::new())
+        Ok((Site { top, body, prefix }, found))
     }
 }
 

@@ -16,6 +16,7 @@ use terrace::{
 use terrace_analysis::{Facts, accesses, fits_signed, resolve};
 use terrace_dialects::arith::{ExtSI, TruncI};
 use terrace_dialects::sched::{block, r#loop};
+use terrace_dialects::tile::Widening;
 use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
 
 /// Makes a block read an operand from a temporary that has one axis for each loop, inside `at`,
@@ -26,7 +27,7 @@ use terrace_dialects::tir::{self, AxisKind, BufferType, Load, Scope};
 /// ```mlir
 /// %panel = sched.pack %dense, "w" at %ko
 /// ```
-#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at} {$raw} {$narrow}")]
+#[op("sched.pack", format = "$reader, $buffer {in $scope} {at $at} {$raw} {$narrow} {$unwidened}")]
 pub struct Pack {
     #[operand(type = block())]
     reader: Value,
@@ -42,6 +43,9 @@ pub struct Pack {
     /// Keeps an integer in half its width, which it must provably fit.
     #[attr(flag)]
     narrow: bool,
+    /// Leaves the reader the step that makes a factor for tensor cores, such as `arith.extf`.
+    #[attr(flag)]
+    unwidened: bool,
     #[result(type = block())]
     copy: Value,
 }
@@ -53,6 +57,7 @@ impl Primitive for Pack {
         let site = Site::of(step, reader, self.at(step.text))?;
         let operand = Operand::of(step, reader, self.buffer(step.text), &site)?;
         let operand = if self.raw(step.text) { operand } else { operand.grown(step, reader, &site) };
+        let operand = if self.unwidened(step.text) { operand.unwidened(step.ir, reader, &site) } else { operand };
         let operand = if self.narrow(step.text) { operand.narrowed(step)? } else { operand };
         let (ir, facts) = (&*step.ir, Facts::at(step.ir, site.statement));
         let bindings: Vec<_> =
@@ -223,6 +228,11 @@ impl Operand {
         operand
     }
 
+    fn unwidened(self, ir: &Body, reader: tir::Block, site: &Site) -> Operand {
+        let narrow = Widening::of(ir, self.value).map(|(_, narrow)| narrow);
+        narrow.and_then(|narrow| Operand::computing(ir, reader, self.buffer, narrow, site)).unwrap_or(self)
+    }
+
     /// In half its width. The reader widens it again.
     fn narrowed(mut self, step: &mut Step<'_>) -> Result<Operand> {
         let (wide, last) = (step.ir.ty(self.value), self.ops[self.ops.len() - 1]);
@@ -386,6 +396,16 @@ impl Schedule<'_> {
         self.run_for_block(|b| {
             let op = Pack::build(b, reader.0, buffer, Some(at.0));
             op.set_narrow(b, true);
+            op
+        })
+    }
+
+    /// `sched.pack` with `unwidened`, into shared memory.
+    pub fn pack_unwidened(&mut self, reader: BlockHandle, buffer: BufferName, at: LoopHandle) -> Result<BlockHandle> {
+        self.run_for_block(|b| {
+            let op = Pack::build(b, reader.0, buffer, Some(at.0));
+            op.set_scope(b, Scope::Shared);
+            op.set_unwidened(b, true);
             op
         })
     }

@@ -6,6 +6,7 @@ use crate::{BlockHandle, Primitive, Schedule, Step};
 use terrace::{Body, Builder, Cond, Map, Op, Result, Use, Value, ensure, interface, op};
 use terrace_analysis::{Facts, Update, updates};
 use terrace_dialects::sched::block;
+use terrace_dialects::tile::Widening;
 use terrace_dialects::tir::{self, AxisKind, BufferType};
 use terrace_dialects::{Combiner, arith};
 
@@ -100,7 +101,7 @@ impl Primitive for Pad {
             }
             for update in all_updates.iter().filter(|_| axes[position].kind == AxisKind::Reduce) {
                 let follows = |op: Op| depends.get(&op).is_some_and(|axes| axes.contains(&variable));
-                make_identity(ir, update, &is_real, follows);
+                make_identity(ir, block, update, &is_real, follows);
             }
         }
         Ok(Vec::new())
@@ -109,11 +110,10 @@ impl Primitive for Pad {
 
 /// Makes an update's term the identity where `is_real` fails. A product of two operands that both follow
 /// the axis is zeroed in its factors, so that it stays a multiply-add and the test can move to their copies.
-fn make_identity(ir: &mut Body, update: &Update, is_real: &Cond, follows: impl Fn(Op) -> bool) {
+fn make_identity(ir: &mut Body, block: tir::Block, update: &Update, is_real: &Cond, follows: impl Fn(Op) -> bool) {
     let at = ir.operands(update.combine).iter().position(|&operand| operand != update.load.result(ir));
     let at = Use { op: update.combine, position: at.expect("an update has a term") as u32 };
     let term = ir.operands(at.op)[at.position as usize];
-    let (ty, identity) = (ir.ty(term), update.combiner.identity(ir.ty(term)));
     let is_product = |&op: &Op| {
         (update.combiner, Combiner::of(ir, op)) == (Combiner::Sum, Some(Combiner::Product))
             && ir.uses(term).count() == 1
@@ -122,18 +122,50 @@ fn make_identity(ir: &mut Body, update: &Update, is_real: &Cond, follows: impl F
     // For floats that is -0 times +0.
     let replaced = match ir.defining_op(term).filter(is_product) {
         Some(op) => {
-            vec![(Use { op, position: 0 }, identity), (Use { op, position: 1 }, Combiner::Sum.start(ty))]
+            let factors = [0, 1].map(|position| before_widening(ir, Use { op, position }));
+            if starts_at_zero(ir, block, update) && factors.iter().all(|&at| is_zero_unless(ir, at, is_real)) {
+                return;
+            }
+            vec![(factors[0], Combiner::identity as fn(_, _) -> _), (factors[1], Combiner::start)]
         }
-        None => vec![(at, identity)],
+        None => vec![(at, Combiner::identity as _)],
     };
     for (at, datum) in replaced {
-        let builder = &mut Builder::before(ir, at.op);
-        let (real, spare) =
-            (builder.operands(at.op)[at.position as usize], arith::constant(builder, &datum, ty));
+        let (real, builder) = (ir.operands(at.op)[at.position as usize], &mut Builder::before(ir, at.op));
+        let ty = builder.ty(real);
+        let spare = arith::constant(builder, &datum(update.combiner, ty), ty);
         let holds = tir::Holds::emit(builder, std::slice::from_ref(is_real));
         let chosen = arith::Select::emit(builder, holds, real, spare);
         ir.set_operand(at, chosen);
     }
+}
+
+/// Zero widens to zero, and a factor that is chosen before that can be copied while it is narrow.
+fn before_widening(ir: &Body, at: Use) -> Use {
+    let factor = ir.operands(at.op)[at.position as usize];
+    let is_widened = Widening::of(ir, factor).is_some() && ir.uses(factor).count() == 1;
+    ir.defining_op(factor).filter(|_| is_widened).map_or(at, |op| Use { op, position: 0 })
+}
+
+fn is_plus_zero(ir: &Body, value: Value) -> bool {
+    ir.constant(value) == Some(Combiner::Sum.start(ir.ty(value)))
+}
+
+/// Whether an operand is a load whose own guard makes it +0 where a condition fails.
+fn is_zero_unless(ir: &Body, at: Use, condition: &Cond) -> bool {
+    ir.defined_by::<tir::Load>(ir.operands(at.op)[at.position as usize]).is_some_and(|load| {
+        load.otherwise(ir).is_some_and(|otherwise| is_plus_zero(ir, otherwise))
+            && Facts::at(ir, load.op()).with(&load.guard(ir)).proves(condition)
+    })
+}
+
+/// A sum that starts at +0 is never -0, so adding +0 leaves it as it is.
+fn starts_at_zero(ir: &Body, block: tir::Block, update: &Update) -> bool {
+    let stores = block.init(ir).map(|init| ir.all::<tir::Store>(init.op())).unwrap_or_default();
+    matches!(stores[..], [store] if store.buffer(ir) == update.store.buffer(ir)
+        && store.indices(ir) == update.store.indices(ir)
+        && ir.parent(store.op()) == block.init(ir).map(Op::from)
+        && is_plus_zero(ir, store.value(ir)))
 }
 
 /// For each op in the block, the block's variables on which its operands, or its running at all,

@@ -1,12 +1,11 @@
 //! Vector accesses, as the widest that a thread can make.
 
-use super::alignment::{known_factor, position_in_storage};
 use super::{ACCESS_BYTES, Splitter, conditions_of, expr_of, extract_all, runs};
-use crate::device::scratch::element_bytes;
 use itertools::Itertools;
-use terrace_analysis::Facts;
+use terrace_analysis::{Facts, known_factor, position_in_storage};
+use terrace_dialects::element_bytes;
 use terrace_dialects::arith::{self, AndI};
-use terrace_dialects::simt::ALIGNED_ATTR;
+use terrace_dialects::simt::{ALIGNED_ATTR, swizzle_of};
 use terrace_dialects::tir::{
     Alloc, BufferType, Gather, If, Load, Scatter, Scope, Store, VLoad, VStore, Yield, storage_of,
 };
@@ -150,8 +149,9 @@ impl Splitter {
         let position = position_in_storage(b, buffer, indices);
         let is_aligned = known_factor(&position, length, &access.facts) == length;
         let varying = &position - position.constant_term();
-        if !is_aligned && known_factor(&varying, length, &access.facts) == length {
-            // It is never aligned, but its halves may be.
+        let is_never_aligned = known_factor(&varying, length, &access.facts) == length;
+        if !is_aligned && (is_never_aligned || swizzle_of(b, buffer).is_some()) {
+            // Its halves may be aligned. In a swizzled buffer only an aligned run is in one piece.
             return lanes
                 .chunks(lanes.len() / 2)
                 .flat_map(|half| self.access_whole(b, access, half))

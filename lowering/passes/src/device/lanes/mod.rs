@@ -1,7 +1,6 @@
 //! Vectors in a launch. A GPU's thread computes on scalars, and gains from a vector by moving it in
 //! one access.
 
-mod alignment;
 mod memory;
 
 use itertools::Itertools;

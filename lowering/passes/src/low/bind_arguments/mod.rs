@@ -15,6 +15,7 @@ use terrace_dialects::tir::{self, Holds, index_value};
 use terrace_ir::{Body, Builder, Cond, Expr, Map, Name, Place, Result, Symbol, Symbols, Value, bail};
 use terrace_rewrite::{PassContext, is_function, pass};
 use terrace_runtime::ffi::entry_symbol;
+use terrace_target::Kind;
 
 pass! {
     /// Gives each public function an `rt.entry` that checks the arguments of a call (their count,
@@ -23,7 +24,7 @@ pass! {
     pub static BIND_ARGUMENTS = Module("bind-arguments", bind_arguments)
 }
 
-fn bind_arguments(module: &mut Body, _: &PassContext<'_>) -> Result<()> {
+fn bind_arguments(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let Some(top) = module.entry() else { return Ok(()) };
     let stale: Vec<_> = module.ops(top).filter(|&op| module.is::<rt::Entry>(op)).collect();
     stale.into_iter().for_each(|entry| module.erase(entry));
@@ -31,7 +32,8 @@ fn bind_arguments(module: &mut Body, _: &PassContext<'_>) -> Result<()> {
     let symbols = Symbols::new(module);
     let functions = module.ops(top).filter_map(|op| module.nested(op));
     let public = functions.filter(|body| is_function(body) && body.is_public(body.root()));
-    let entries: Vec<Body> = public.map(|function| entry_of(function, &symbols)).try_collect()?;
+    let is_cuda = context.target().is_ok_and(|target| target.kind() == Kind::Cuda);
+    let entries: Vec<Body> = public.map(|function| entry_of(function, &symbols, is_cuda)).try_collect()?;
     for entry in entries {
         let stub = module.adopt(entry);
         module.insert(stub, Place::End(top));
@@ -39,7 +41,7 @@ fn bind_arguments(module: &mut Body, _: &PassContext<'_>) -> Result<()> {
     Ok(())
 }
 
-fn entry_of(ir: &Body, symbols: &Symbols<'_>) -> Result<Body> {
+fn entry_of(ir: &Body, symbols: &Symbols<'_>, is_cuda: bool) -> Result<Body> {
     let function = Func::of(ir).expect("only functions are bound");
     let (name, loc) = (function.sym_name(ir), ir.loc(function));
     let symbol = Name::from(entry_symbol(&name));
@@ -49,7 +51,7 @@ fn entry_of(ir: &Body, symbols: &Symbols<'_>) -> Result<Body> {
     if symbols.op(symbol).is_some() {
         bail!(loc, "the entry point of {} needs the name {}, which is taken", Symbol(name), Symbol(symbol));
     }
-    let slots = slot::slots_of(ir, function, symbols)?;
+    let slots = slot::slots_of(ir, function, symbols, is_cuda)?;
     let mut entry = rt::Entry::create(symbol, slots.iter().map(|slot| slot.is_written).collect(), loc);
     let block = entry.entry().expect("an entry point has a block");
     let b = &mut Builder::new(&mut entry, Place::End(block), loc);
@@ -68,6 +70,7 @@ fn entry_of(ir: &Body, symbols: &Symbols<'_>) -> Result<Body> {
     received.iter().for_each(|each| each.check_named_extent(b, &extents));
     let spans: Vec<_> = tensors.iter().map(|tensor| tensor.check_layout(b)).collect();
     spans.iter().tuple_combinations().for_each(|(first, second)| first.check_apart_from(b, second));
+    tensors.iter().for_each(|tensor| tensor.lend(b));
 
     let (parameters, destinations) = received.split_at(function.input_types(ir).len());
     let arguments: Vec<Value> = parameters.iter().map(|parameter| parameter.argument(b)).collect();

@@ -2,11 +2,12 @@
 
 use crate::numbers::LIMBS_ATTR;
 use terrace_dialects::func::{EXTENT_ATTR, Func};
-use terrace_dialects::rt::{Check, Failure, literal};
+use terrace_dialects::rt::{self, Check, Failure, literal};
+use terrace_dialects::simt::launch_of;
 use terrace_dialects::tir::{self, BufferType, RESULT_ATTR};
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, boundary_of};
 use terrace_ir::syntax::Parameter;
-use terrace_ir::{Body, Builder, Expr, Name, Result, Symbol, Symbols, Type, Value, bail};
+use terrace_ir::{Body, Builder, Expr, Loc, Name, Result, Symbol, Symbols, Type, Value, bail};
 use terrace_runtime::Boundary;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,26 @@ pub(super) enum Passing {
     BoxedScalar,
 }
 
+/// Where a tensor may be.
+pub(super) enum Home {
+    Host,
+    /// On the host, since host code touches it here.
+    HostFor(Loc),
+    /// There or on a CUDA device, since only kernels touch it.
+    Either,
+}
+
+/// The first use of a buffer that is not as an argument of a kernel.
+fn host_use(ir: &Body, buffer: Value, symbols: &Symbols<'_>) -> Option<Loc> {
+    ir.users(buffer).into_iter().find_map(|user| match ir.cast::<tir::View>(user) {
+        Some(view) => terrace_ir::recurse(|| host_use(ir, view.buffer(ir), symbols)),
+        None => {
+            let callee = rt::callee_of(ir, user).and_then(|name| symbols.body(name.0));
+            callee.and_then(launch_of).is_none().then(|| ir.loc(user))
+        }
+    })
+}
+
 pub(super) struct Slot {
     pub position: i64,
     pub passing: Passing,
@@ -25,6 +46,7 @@ pub(super) struct Slot {
     pub element: Type,
     pub boundary: Boundary,
     pub is_written: bool,
+    pub home: Home,
     /// The extent that a scalar parameter stands for.
     pub extent: Option<Name>,
     /// The parameter's own name.
@@ -50,7 +72,7 @@ impl Slot {
 }
 
 /// The function's parameters, then the destinations of its results.
-pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>) -> Result<Vec<Slot>> {
+pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>, is_cuda: bool) -> Result<Vec<Slot>> {
     let (parameters, written) = (function.parameters(ir), tir::written_parameters(ir, symbols));
     let types = function.input_types(ir).iter().chain(function.result_types(ir));
     let mut slots = Vec::new();
@@ -84,6 +106,10 @@ pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>) -> Resu
         slots.push(Slot {
             position: position as i64,
             passing,
+            home: match parameter.filter(|_| is_cuda && passing == Passing::Buffer) {
+                Some(buffer) => host_use(ir, buffer, symbols).map_or(Home::Either, Home::HostFor),
+                None => Home::Host,
+            },
             shape: buffer.map(|buffer| buffer.shape).unwrap_or_default(),
             element,
             boundary,

@@ -2,14 +2,15 @@
 
 use super::Extents;
 use super::scalar::check_kind;
-use super::slot::Slot;
+use super::slot::{Home, Slot};
+use terrace_dialects::simt::Lend;
 use crate::low::calculate::Calculate;
 use terrace_dialects::arith::{self, AddI, AndI, IntPredicate::*, MulI, OrI};
 use terrace_dialects::rt::{self, Failure, TensorField};
 use terrace_dialects::tir::{BufferType, Scope};
 use terrace_ir::{Builder, Expr, Type, Value};
 use terrace_runtime::ffi::type_index::{DLTENSOR, TENSOR_OBJECT};
-use terrace_runtime::ffi::{DEVICE_CPU, DLDataType};
+use terrace_runtime::ffi::{DEVICE_CPU, DEVICE_CUDA, DLDataType};
 
 /// A tensor on the right device, of the right element type and rank.
 pub(super) struct Tensor<'a> {
@@ -38,9 +39,14 @@ impl<'a> Tensor<'a> {
         b.set_value_name(handle, slot.name);
 
         let device = rt::Field::emit(b, TensorField::Device, handle);
-        let is_on_host = b.compare(device, Eq, i64::from(DEVICE_CPU));
-        let message = "expected a tensor on the CPU, found one on DLPack device type %d";
-        slot.check(b, is_on_host, Failure::Value, message, &[device]);
+        let (homes, wanted): (&[_], _) = match slot.home {
+            Home::Host => (&[DEVICE_CPU], "the CPU".into()),
+            Home::HostFor(place) => (&[DEVICE_CPU], format!("the CPU, for the host code at {}", rt::literal(place))),
+            Home::Either => (&[DEVICE_CPU, DEVICE_CUDA], "the CPU or a CUDA device".into()),
+        };
+        let matches: Vec<Value> = homes.iter().map(|&home| b.compare(device, Eq, i64::from(home))).collect();
+        let (is_there, message) = (any(b, &matches), format!("expected a tensor on {wanted}, found one on DLPack device type %d"));
+        slot.check(b, is_there, Failure::Value, &message, &[device]);
 
         let (dtype, boundary) = (rt::Field::emit(b, TensorField::DType, handle), slot.boundary);
         let accepted = [boundary.dtype].into_iter().chain(boundary.alternative).map(DLDataType::from);
@@ -113,6 +119,12 @@ impl<'a> Tensor<'a> {
 
         let bytes = b.binary::<MulI>(count, size as i64);
         Span { slot: self.slot, start, end: b.binary::<AddI>(start, bytes), is_empty }
+    }
+
+    pub fn lend(&self, b: &mut Builder<'_>) {
+        if matches!(self.slot.home, Home::Either) {
+            Lend::build(b, self.handle);
+        }
     }
 
     /// The tensor that holds a boxed scalar, as a buffer of rank zero.

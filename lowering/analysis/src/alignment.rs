@@ -1,12 +1,12 @@
 //! Proving that a vector access is aligned. Storage on the device starts on a multiple of 16 bytes.
 
-use terrace_analysis::{Facts, resolve};
+use crate::{Facts, resolve};
 use terrace_dialects::Shaped;
 use terrace_dialects::tir::View;
 use terrace_ir::{Atom, Body, Cond, Expr, Value};
 
 /// The position of an element in the storage behind its buffer.
-pub(super) fn position_in_storage(ir: &Body, mut buffer: Value, indices: &[Expr]) -> Expr {
+pub fn position_in_storage(ir: &Body, mut buffer: Value, indices: &[Expr]) -> Expr {
     let mut position = Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(indices);
     while let Some(view) = ir.defined_by::<View>(buffer) {
         (position, buffer) = (position + view.offset(ir), view.source(ir));
@@ -15,7 +15,7 @@ pub(super) fn position_in_storage(ir: &Body, mut buffer: Value, indices: &[Expr]
 }
 
 /// The greatest power of two up to `limit` that is known to divide the expression.
-pub(super) fn known_factor(expr: &Expr, limit: i64, facts: &Facts) -> i64 {
+pub fn known_factor(expr: &Expr, limit: i64, facts: &Facts) -> i64 {
     let of_number = |number: i64| limit.min(1 << number.trailing_zeros().min(limit.ilog2()));
     let of_term = |(atoms, coefficient): &(terrace_ir::Monomial, i64)| {
         atoms
