@@ -118,15 +118,22 @@ impl Flavour for Cuda {
 
     fn function(&self, name: &str, operand: CType) -> Function {
         // `from` has the constraint of each operand.
-        let ptx = |ty: &str, instruction: &str, to: char, from: &str| {
-            let places = (0..=from.len()).map(|at| format!("%{at}")).join(", ");
+        let statements = |ty: &str, instruction: &str, to: char, from: &str| {
             let inputs = from.chars().zip(['a', 'b']).map(|(from, name)| format!("\"{from}\"({name})")).join(", ");
-            let asm = format!("asm(\"{instruction} {places};\" : \"={to}\"(result) : {inputs});");
-            Function::Body(format!("{ty} result;\n{asm}\nreturn result;"))
+            format!("{ty} result;\nasm(\"{instruction};\" : \"={to}\"(result) : {inputs});\nreturn result;")
+        };
+        let ptx = |ty: &str, name: &str, to: char, from: &str| {
+            let places = (0..=from.len()).map(|at| format!("%{at}")).join(", ");
+            Function::Body(statements(ty, &format!("{name} {places}"), to, from))
         };
         match (name, operand.number) {
             ("widen", _) => ptx("float", "cvt.f32.f16", 'f', "h"),
-            ("narrow", _) => ptx("f16", "cvt.rn.f16.f32", 'h', "f"),
+            // The conversion of a pair has four times the throughput.
+            ("narrow", _) => Function::Body(format!(
+                "#if __CUDA_ARCH__ >= 800\n{}\n#else\n{}\n#endif",
+                statements("unsigned", "cvt.rn.f16x2.f32 %0, 0f00000000, %1", 'r', "f"),
+                statements("f16", "cvt.rn.f16.f32 %0, %1", 'h', "f")
+            )),
             ("add" | "sub" | "mul", _) => ptx("f16", &format!("{name}.rn.f16"), 'h', "hh"),
             ("estimate_exp2", _) => ptx("float", "ex2.approx.ftz.f32", 'f', "f"),
             ("estimate_inverse", _) => ptx("float", "rcp.approx.ftz.f32", 'f', "f"),

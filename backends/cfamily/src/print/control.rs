@@ -4,7 +4,7 @@ use super::Printer;
 use crate::term::Term;
 use crate::text::string_literal;
 use itertools::Itertools;
-use terrace_dialects::rt;
+use terrace_dialects::{rt, simt};
 use terrace_dialects::tir::{Assert, For, If, LoopKind, While};
 use terrace_ir::{Block, Result, Value, bail};
 
@@ -50,6 +50,10 @@ impl Printer<'_, '_> {
             (kind == LoopKind::Parallel && !self.is_hardware()).then(|| self.unit.names.claim("failure"));
         if let Some(failure) = &failure {
             self.out.definition(failure, format!("void *{failure} = NULL;"));
+        }
+        // A pipeline gains nothing from copies of its body, which only miss the instruction cache.
+        if self.is_on_device() && ir.pre_order(each.op()).any(|op| ir.is::<simt::Await>(op) || ir.is::<simt::Wait>(op)) {
+            self.out.line("#pragma unroll 1");
         }
         pragmas.into_iter().for_each(|pragma| self.out.line(pragma));
         let mark = self.unit.names.mark();

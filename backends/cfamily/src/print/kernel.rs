@@ -147,7 +147,7 @@ impl<'a> Printer<'_, 'a> {
 
     pub(super) fn barrier(&mut self, barrier: Barrier) {
         if barrier.publish(self.ir) {
-            self.ptx("fence.proxy.async");
+            self.ptx("fence.proxy.async.shared::cta");
         }
         self.statement(self.gpu().barrier().into());
     }

@@ -76,8 +76,13 @@ impl Speller<'_> {
             let (merged, are_equal) =
                 (spell.reinterpret(&a.infix(merge, &b), ty), spell.relate(&x[0], "==", &x[1]));
             let chosen = spell.select(&are_equal, &Term::primary("tied", ty), &Term::primary("winner", ty));
-            let ty = spell.ty(ty);
-            format!("{ty} winner = {winner};\n{ty} tied = {merged};\nreturn {chosen};")
+            let (is_single, ty) = (ty.bits() == 32 && !ty.is_vector(), spell.ty(ty));
+            let portable = format!("{ty} winner = {winner};\n{ty} tied = {merged};\nreturn {chosen};");
+            if !is_single || spell.flavour.target() != "cuda" {
+                return portable;
+            }
+            let asm = format!("asm(\"{}.NaN.f32 %0, %1, %2;\" : \"=f\"(a) : \"f\"(a), \"f\"(b));", &name[..3]);
+            format!("#if __CUDA_ARCH__ >= 800\n{asm}\nreturn a;\n#else\n{portable}\n#endif")
         })
     }
 

@@ -94,8 +94,10 @@ fn simplify_loop(ir: &mut Body, each: For, facts: &Facts) {
     }
     if holds(Cond::le(&extent, 0)) {
         ir.erase(each);
-    } else if !each.has_directive(ir) && holds(Cond::ge(&extent, 1)) {
+    } else if !each.has_directive(ir) {
         replace_index(ir, each.variable(ir), &lower);
-        replace_by_block(ir, each.op(), Some(each.body(ir)));
+        if holds(Cond::ge(&extent, 1)) {
+            replace_by_block(ir, each.op(), Some(each.body(ir)));
+        }
     }
 }

@@ -96,10 +96,15 @@ fn compute_on_cuda(b: &mut Builder<'_>, op: Op) -> Option<Value> {
         estimated(b, power)
     } else if b.is::<DivF>(op) {
         // One step of Newton's method leaves the quotient on the right side of every tie between halves.
-        let [x, y] = [0, 1].map(|at| b.reformat(operands[at], Type::f32()));
+        let y = b.reformat(operands[1], Type::f32());
         let one = b.operand_like(y, 1.0);
         let inverse = b.binary::<DivF>(one, y);
         let inverse = estimated(b, inverse);
+        if is_float(b, operands[0], 1.0) {
+            // No inverse of a half lies near enough to a tie to need it.
+            return Some(b.reformat(inverse, half));
+        }
+        let x = b.reformat(operands[0], Type::f32());
         let (guess, negated) = (b.binary::<MulF>(x, inverse), b.unary::<NegF>(y));
         let rest = Fma::emit(b, negated, guess, x);
         // The rest is NaN where an operand is infinite or the divisor zero, and the guess is right then.

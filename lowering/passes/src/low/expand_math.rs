@@ -7,7 +7,8 @@ use terrace_dialects::arith::{FloatPredicate::*, *};
 use terrace_dialects::math::{AbsF, CopySign, Fma, PowF, Sqrt};
 use terrace_ir::{Body, Builder, Op, Result, Type, Value};
 use terrace_rewrite::{PassContext, pass};
-use terrace_target::Arch;
+use terrace_dialects::simt::launch_of;
+use terrace_target::{Arch, Kind};
 
 pass! {
     /// Expands f32 `exp`, `log`, `tanh` and `erf` into polynomials that are within 2 ulp, with
@@ -24,6 +25,8 @@ const ROUNDER: f32 = (3 << (FRACTION_BITS - 1)) as f32;
 fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let math = Expander { has_fma: context.target().is_ok_and(|target| target.has_fma()) };
     let is_x86 = context.target().is_ok_and(|it| it.gpu().is_none() && it.cpu().arch == Arch::X86_64);
+    // CUDA's own is as close, and has an instruction to build on.
+    let has_fast_exp = context.target().is_ok_and(|it| it.kind() == Kind::Cuda) && launch_of(ir).is_some();
     expand_each(ir, |b, op| {
         if is_x86 && (b.is::<MaximumF>(op) || b.is::<MinimumF>(op)) {
             return extremum(b, op);
@@ -39,7 +42,7 @@ fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
         let &[x] = b.operands(op) else { return None };
         let is_f32 = b.scalar_type(x) == Type::f32();
         Some(match b.name(op).as_str() {
-            "math.exp" if is_f32 => math.exp(b, x),
+            "math.exp" if is_f32 && !has_fast_exp => math.exp(b, x),
             "math.log" if is_f32 => math.log(b, x),
             "math.tanh" if is_f32 => math.tanh(b, x),
             "math.erf" if is_f32 => math.erf(b, x),

@@ -8,7 +8,7 @@
 //!   all threads write the tile back through the epilogue, 16 bytes at a time
 //! ```
 
-use super::tiles::{Frame, fetch_together, one_axis_each};
+use super::tiles::{Frame, SpareTerms, fetch_together, one_axis_each};
 use super::{BLOCK_THREADS, covering, lanes, vectorize};
 use crate::pattern::{Pattern, Subscripts};
 use crate::product::{Product, Roles, no_product, variant_if};
@@ -27,6 +27,8 @@ use terrace_target::{Gpu, TensorCores};
 const ROUNDS_IN_FLIGHT: i64 = 4;
 /// What a kernel needs beside its ring of tiles.
 const SPARE_BYTES: i64 = 2 << 10;
+/// The shared memory with which two blocks still fit on one of Hopper's cores.
+const SHARED_BY_TWO: i64 = 112 << 10;
 /// Below this depth or side, most of each instruction would be padding.
 const MIN_SIDE: i64 = 8;
 
@@ -43,17 +45,19 @@ const fn shape(rows: i64, columns: i64, row_bytes: i64, stages: i64) -> Shape {
     Shape { rows, columns, row_bytes, stages }
 }
 
-/// Largest first. Small tiles wait for memory, so they keep much of the depth in flight.
-const SHAPES: [Shape; 6] = [
+/// Each has half the area of the one before. Small tiles wait for memory, so they keep much of the depth in flight.
+const SHAPES: [Shape; 8] = [
     shape(128, 256, 128, 4),
     shape(128, 128, 128, 4),
+    shape(128, 64, 128, 4),
     shape(64, 64, 256, 3),
-    shape(64, 32, 256, 6),
-    shape(32, 16, 512, 4),
-    shape(16, 16, 512, 4),
+    shape(64, 32, 256, 8),
+    shape(32, 32, 512, 6),
+    shape(32, 16, 512, 8),
+    shape(16, 16, 512, 6),
 ];
 /// For operands that threads must load and store themselves.
-const UNALIGNED_SHAPES: [Shape; 2] = [shape(128, 128, 64, 1), shape(32, 32, 128, 1)];
+const UNALIGNED_SHAPES: [Shape; 3] = [shape(128, 128, 64, 1), shape(64, 64, 128, 1), shape(32, 32, 128, 1)];
 
 /// The bytes of a stored factor, if the block sums products that tensor cores take.
 pub(super) fn factor_bytes(ir: &Body, pattern: &Pattern) -> Option<i64> {
@@ -90,9 +94,9 @@ pub(super) fn steps(
         for (position, &shape) in shapes.iter().enumerate() {
             let blocks = [height.ceil_div(shape.rows), width.ceil_div(shape.columns)];
             let blocks = blocks.iter().try_fold(batch.clone(), |all, count| all.checked_mul(count));
-            // A tile should be more than half used, and leave few cores idle.
+            // A tile should be more than half used, and the next would need a second wave of blocks.
             let mut wanted = vec![Cond::gt(&height, shape.rows / 2), Cond::gt(&width, shape.columns / 2)];
-            wanted.extend(blocks.map(|blocks| Cond::ge(blocks, gpu.cores * 3 / 4)));
+            wanted.extend(blocks.map(|blocks| Cond::gt(blocks, gpu.cores / 2)));
             let wanted = if position + 1 == shapes.len() { &[][..] } else { &wanted };
             if let Some(product) = variant_if(s, &mut rest, wanted)? {
                 let pattern = pattern_of(s, product.sum)?;
@@ -126,7 +130,7 @@ impl Kernel {
         let narrowest = SWIZZLE_WIDTHS[2] / self.bytes;
         let [rows, columns] = [self.shape.rows, self.shape.columns].map(|side| side.max(narrowest));
         let terms = covering(pattern.size(depth), self.shape.row_bytes / self.bytes).max(narrowest);
-        let frame = Frame::new(s, product, &pattern, axes, [rows, columns, terms], true)?;
+        let frame = Frame::new(s, product, &pattern, axes, [rows, columns, terms], SpareTerms::Zeros)?;
 
         let mut copies = Vec::new();
         for read in operands(&pattern, &[depth]) {
@@ -151,7 +155,8 @@ impl Kernel {
 
         let all_in_bulk = |s: &mut Schedule<'_>| copies.iter().try_for_each(|&(copy, ..)| s.tensorize(copy, in_bulk));
         let (mut fetches, mut is_pipelined) = (Vec::new(), true);
-        if !(self.cores.has_bulk_copies && rows >= GROUP_ROWS && s.attempt(all_in_bulk).is_ok()) {
+        let is_bulk = self.cores.has_bulk_copies && rows >= GROUP_ROWS && s.attempt(all_in_bulk).is_ok();
+        if !is_bulk {
             let count = copies.len();
             copies.retain(|&(copy, ..)| s.tensorize(copy, by_pieces).is_err());
             is_pipelined = copies.len() < count;
@@ -161,7 +166,9 @@ impl Kernel {
             }
         }
         let slices = size_of(s, frame.slice).unwrap_or(i64::MAX);
-        let room = (self.cores.shared_bytes - SPARE_BYTES) / ((rows + columns) * terms * self.bytes);
+        // Warps that also copy or load have gaps, which a second block on the core can fill.
+        let bytes = if (is_bulk && uses_groups) || rows < 2 * GROUP_ROWS { i64::MAX } else { SHARED_BY_TWO };
+        let room = (self.cores.shared_bytes.min(bytes) - SPARE_BYTES) / ((rows + columns) * terms * self.bytes);
         if is_pipelined && slices > 1 {
             s.pipeline_copies(frame.slice, self.shape.stages.min(room).min(slices).max(2))?;
         }

@@ -3,6 +3,7 @@
 mod contraction;
 mod cores;
 mod general;
+mod held;
 mod reduction;
 mod rows;
 mod spread;

@@ -3,7 +3,7 @@
 //! matrix-vector product with its epilogue is one kernel. A row is whatever one result is reduced from.
 
 use super::reduction::{Reduction, leading_reduction};
-use super::{WARP, bind_grid, block_threads, covering, vectorize};
+use super::{WARP, bind_grid, block_threads, covering, held, vectorize};
 use crate::pattern::Pattern;
 use crate::product::Product;
 use crate::steps::written_by;
@@ -33,6 +33,8 @@ struct Team {
     /// The axes that the two are bound to.
     row_axis: LoopKind,
     thread_axis: LoopKind,
+    /// How many vectors of a row each thread has, if they are few enough to hold.
+    held: Option<i64>,
 }
 
 impl Team {
@@ -51,13 +53,15 @@ impl Team {
                 vector,
                 row_axis: LoopKind::ThreadX,
                 thread_axis: LoopKind::ThreadY,
+                held: None,
             };
         }
         // A warp combines most cheaply, but a row that is read again should be done with soon.
         let has_many = reduction.results.is_some_and(|results| results >= gpu.cores * all / WARP);
         let threads = covering(steps, if has_many && !is_fused { WARP.min(all) } else { all });
         let rows = covering(rows, (all / threads).min(gpu.threads_along[1]));
-        Team { rows, threads, vector, row_axis: LoopKind::ThreadY, thread_axis: LoopKind::ThreadX }
+        let held = held::rounds(reduction.length, threads * vector).filter(|_| is_fused);
+        Team { rows, threads, vector, row_axis: LoopKind::ThreadY, thread_axis: LoopKind::ThreadX, held }
     }
 }
 
@@ -153,19 +157,41 @@ fn steps(
             refusal.unwrap_or_else(|| terrace_ir::error!(s.ir().loc(pattern.block), "no reduction feeds it"))
         );
     }
+    let patterns: Vec<_> = members.iter().map(|(_, member)| member).collect();
+    let can_hold = team.held.is_some() && along.len() == 1 && pattern.is_map();
+    for buffer in held::buffers(s.ir(), &pattern, &patterns).into_iter().filter(|_| can_hold) {
+        let copy = s.cache_read_for_all(anchor, BufferName::of(s.ir(), pattern.block, buffer), grid[grid.len() - 1])?;
+        let loops = s.loops(copy)?;
+        let (&last, outer) = loops[grid.len()..].split_last().expect("a row has an axis");
+        let rows: Vec<_> = outer.iter().copied().filter(|&each| size_of(s, each) != Some(1)).collect();
+        rows.into_iter().try_for_each(|each| s.bind(each, team.row_axis))?;
+        share_along(s, &[last], &team)?;
+    }
     for (handle, member) in members {
         share_member(s, handle, &member, &team, reuse)?;
     }
     row.into_iter().try_for_each(|row| s.bind(row, team.row_axis))?;
     reused.into_iter().try_for_each(|reused| s.unroll(reused))?;
     if !along.is_empty() {
-        let (outer, whole, vector) = inner_run(s, &along, &team)?;
-        let parts = s.split_into(whole, &[team.threads.into(), vector.into()], Tail::Guard)?;
-        s.reorder(&[&[parts[1]], &outer[..], &[parts[0]]].concat())?;
-        s.bind(parts[1], team.thread_axis)?;
-        vectorize(s, parts[2])?;
+        share_along(s, &along, &team)?;
     }
     bind_grid(s, &grid, LoopKind::BlockX)
+}
+
+/// Shares the loops of a map that run along a row.
+fn share_along(s: &mut Schedule<'_>, along: &[LoopHandle], team: &Team) -> Result<()> {
+    let (outer, whole, vector) = inner_run(s, along, team)?;
+    let parts = s.split_into(whole, &[team.threads.into(), vector.into()], Tail::Guard)?;
+    s.reorder(&[&[parts[1]], &outer[..], &[parts[0]]].concat())?;
+    s.bind(parts[1], team.thread_axis)?;
+    vectorize(s, parts[2])?;
+    team.held.map_or(Ok(()), |held| unroll_by(s, parts[0], held))
+}
+
+fn unroll_by(s: &mut Schedule<'_>, each: LoopHandle, count: i64) -> Result<()> {
+    let is_short = size_of(s, each).is_some_and(|size| size <= count);
+    let together = if is_short { each } else { s.split(each, count)?[1] };
+    s.unroll(together)
 }
 
 /// The loops that each thread runs whole, the one that the threads of a row share, and how many
@@ -230,9 +256,7 @@ fn share_member(
     let [thread, lane] = s.split(part, vector)?;
     arrange(s, spatial, &[thread], [&serial, &[lane]])?;
     vectorize(s, lane)?;
-    let is_short = size_of(s, rounds).is_some_and(|size| size <= LOADS_IN_FLIGHT);
-    let together = if is_short { rounds } else { s.split(rounds, LOADS_IN_FLIGHT)?[1] };
-    s.unroll(together)?;
+    unroll_by(s, rounds, team.held.unwrap_or(LOADS_IN_FLIGHT))?;
 
     let loops = s.loops(handle)?;
     let (&part, spatial) = loops[loops.len() - count - 1..].split_last().expect("it combines the parts");

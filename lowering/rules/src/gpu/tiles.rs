@@ -86,7 +86,8 @@ pub(super) fn steps(
     let (product @ Product { sum, write_back }, axes @ [row, column, depth]) = one_axis_each(s, product, pattern, roles)?;
     let pattern = pattern_of(s, sum)?;
     let sizes = [tiles.rows(), tiles.columns(), covering(pattern.size(depth), tiles.depth)];
-    let frame = Frame::new(s, product, &pattern, axes, sizes, tiles.is_staged)?;
+    let spare_terms = if tiles.is_staged { SpareTerms::Identity } else { SpareTerms::Guarded };
+    let frame = Frame::new(s, product, &pattern, axes, sizes, spare_terms)?;
     let Frame { slice, step, rows, columns, .. } = frame;
 
     let mut fetches = Vec::new();
@@ -113,6 +114,14 @@ pub(super) fn steps(
     frame.bind(s)
 }
 
+/// What becomes of the terms of a slice that lie past the depth.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SpareTerms {
+    Guarded,
+    Identity,
+    Zeros,
+}
+
 /// The loops of a product that has been cut into tiles and slices, with its write-back after each tile.
 pub(super) struct Frame {
     /// Over the rows of tiles, their columns, and then the batch.
@@ -131,12 +140,12 @@ impl Frame {
         pattern: &Pattern,
         [row, column, depth]: [usize; 3],
         sizes: [i64; 3],
-        pads_depth: bool,
+        spare_terms: SpareTerms,
     ) -> Result<Frame> {
         let mut multiples = vec![1; pattern.axes.len()];
         (multiples[row], multiples[column]) = (sizes[0], sizes[1]);
-        multiples[depth] = if pads_depth { sizes[2] } else { 1 };
-        s.pad(sum, &multiples)?;
+        multiples[depth] = if spare_terms == SpareTerms::Guarded { 1 } else { sizes[2] };
+        if spare_terms == SpareTerms::Zeros { s.pad_with_zeros(sum, &multiples) } else { s.pad(sum, &multiples) }?;
 
         let loops = s.loops(sum)?;
         let [tile_row, rows] = s.split(loops[row], sizes[0])?;

@@ -18,7 +18,7 @@ use terrace_dialects::tir::{self, AxisKind, BufferType, Scope};
 /// ```mlir
 /// %fetch = sched.cache_read %dense, "w" in shared at %ko
 /// ```
-#[op("sched.cache_read", format = "$reader, $buffer {in $scope} {at $at}")]
+#[op("sched.cache_read", format = "$reader, $buffer {in $scope} {at $at} {$for_all}")]
 pub struct CacheRead {
     #[operand(type = block())]
     reader: Value,
@@ -28,6 +28,9 @@ pub struct CacheRead {
     scope: Scope,
     #[operand(type = r#loop())]
     at: Option<Value>,
+    /// Lets the other blocks beside its nest read the same copy.
+    #[attr(flag)]
+    for_all: bool,
     #[result(type = block())]
     copy: Value,
 }
@@ -49,7 +52,17 @@ pub(super) fn check_unchanged(step: &Step<'_>, site: &Site, reads: &[Access]) ->
 impl Primitive for CacheRead {
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
         let (reader, scope) = (step.block(self.reader(step.text)), self.scope(step.text));
-        cache_read(step, reader, self.buffer(step.text), scope, self.at(step.text))
+        let (buffer, at) = (self.buffer(step.text), self.at(step.text));
+        if !self.for_all(step.text) {
+            return cache_read(step, reader, buffer, scope, at);
+        }
+        let (buffer, own, ir) = (buffer.find(step, reader)?, Site::of(step, reader, at)?.statement, &*step.ir);
+        let around = ir.block_of(own).expect("the statement is in a block");
+        let reads_it = |block: &tir::Block| accesses(ir, block.op()).iter().any(|access| access.buffer == Some(buffer));
+        let readers_in = |op: Op| ir.all::<tir::Block>(op).into_iter().filter(reads_it);
+        let run: Vec<Op> = ir.ops(around).skip_while(|&op| readers_in(op).next().is_none()).collect();
+        let readers: Vec<_> = run.iter().flat_map(|&op| readers_in(op)).collect();
+        copy_for(step, &readers, &run, buffer, scope)
     }
 }
 
@@ -61,11 +74,17 @@ pub(crate) fn cache_read(
     at: Option<Value>,
 ) -> Result<Vec<Op>> {
     let (buffer, site) = (buffer.find(step, reader)?, Site::of(step, reader, at)?);
-    let mut reads = accesses(step.ir, reader.op());
-    reads.retain(|access| access.buffer == Some(buffer));
-    check_unchanged(step, &site, &reads)?;
+    copy_for(step, &[reader], &[site.statement], buffer, scope)
+}
 
-    let ir = &mut *step.ir;
+/// The copy goes ahead of the statements, which hold the readers.
+fn copy_for(step: &mut Step<'_>, readers: &[tir::Block], statements: &[Op], buffer: Value, scope: Scope) -> Result<Vec<Op>> {
+    let mut reads: Vec<_> = readers.iter().flat_map(|reader| accesses(step.ir, reader.op())).collect();
+    reads.retain(|access| access.buffer == Some(buffer));
+    let site_of = |statement: Op| Site { statement, loops: Vec::new() };
+    statements.iter().try_for_each(|&statement| check_unchanged(step, &site_of(statement), &reads))?;
+
+    let (ir, site) = (&mut *step.ir, site_of(statements[0]));
     let around = ir.block_of(site.statement).expect("the statement is in a block");
     let (ty, facts, spans) =
         (BufferType::of_value(ir, buffer), Facts::within(ir, around), footprint(ir, buffer, &reads, around));
@@ -76,7 +95,7 @@ pub(crate) fn cache_read(
         .map(|(size, span)| narrowed(&(0.into(), size.clone()), Some(span), &facts));
     let (firsts, counts): (Vec<_>, Vec<_>) = ranges.unzip();
     let cache = site.allocate(ir, BufferType { scope, ..ty }, buffer, scope.as_str());
-    redirect(ir, reader, buffer, cache);
+    readers.iter().for_each(|&reader| redirect(ir, reader, buffer, cache));
 
     let name = unused_block_name(ir, ir.value_name(cache).expect("just named").to_string());
     let builder = &mut Builder::before(ir, site.statement);
@@ -101,6 +120,15 @@ pub(crate) fn cache_read(
 }
 
 impl Schedule<'_> {
+    /// `sched.cache_read` with `for_all`, into registers.
+    pub fn cache_read_for_all(&mut self, reader: BlockHandle, buffer: BufferName, at: LoopHandle) -> Result<BlockHandle> {
+        self.run_for_block(|b| {
+            let op = CacheRead::build(b, reader.0, buffer, Some(at.0));
+            op.set_for_all(b, true);
+            op
+        })
+    }
+
     /// `sched.cache_read`
     pub fn cache_read(
         &mut self,

@@ -19,12 +19,15 @@ const MAX_MULTIPLE: i64 = 1 << 20;
 /// ```mlir
 /// sched.pad %dense to [6, 16, 1]
 /// ```
-#[op("sched.pad", format = "$target to $multiples")]
+#[op("sched.pad", format = "$target to $multiples {$zeros}")]
 pub struct Pad {
     #[operand(type = block())]
     target: Value,
     #[attr]
     multiples: Vec<i64>,
+    /// Lets the added terms of a float sum be +0, as on tensor cores. A result of -0 may then become +0.
+    #[attr(flag)]
+    zeros: bool,
 }
 
 #[interface]
@@ -101,7 +104,7 @@ impl Primitive for Pad {
             }
             for update in all_updates.iter().filter(|_| axes[position].kind == AxisKind::Reduce) {
                 let follows = |op: Op| depends.get(&op).is_some_and(|axes| axes.contains(&variable));
-                make_identity(ir, block, update, &is_real, follows);
+                make_identity(ir, update, &is_real, follows, self.zeros(step.text));
             }
         }
         Ok(Vec::new())
@@ -110,7 +113,7 @@ impl Primitive for Pad {
 
 /// Makes an update's term the identity where `is_real` fails. A product of two operands that both follow
 /// the axis is zeroed in its factors, so that it stays a multiply-add and the test can move to their copies.
-fn make_identity(ir: &mut Body, block: tir::Block, update: &Update, is_real: &Cond, follows: impl Fn(Op) -> bool) {
+fn make_identity(ir: &mut Body, update: &Update, is_real: &Cond, follows: impl Fn(Op) -> bool, takes_zeros: bool) {
     let at = ir.operands(update.combine).iter().position(|&operand| operand != update.load.result(ir));
     let at = Use { op: update.combine, position: at.expect("an update has a term") as u32 };
     let term = ir.operands(at.op)[at.position as usize];
@@ -123,7 +126,7 @@ fn make_identity(ir: &mut Body, block: tir::Block, update: &Update, is_real: &Co
     let replaced = match ir.defining_op(term).filter(is_product) {
         Some(op) => {
             let factors = [0, 1].map(|position| before_widening(ir, Use { op, position }));
-            if starts_at_zero(ir, block, update) && factors.iter().all(|&at| is_zero_unless(ir, at, is_real)) {
+            if takes_zeros && factors.iter().all(|&at| is_zero_unless(ir, at, is_real)) {
                 return;
             }
             vec![(factors[0], Combiner::identity as fn(_, _) -> _), (factors[1], Combiner::start)]
@@ -159,15 +162,6 @@ fn is_zero_unless(ir: &Body, at: Use, condition: &Cond) -> bool {
     })
 }
 
-/// A sum that starts at +0 is never -0, so adding +0 leaves it as it is.
-fn starts_at_zero(ir: &Body, block: tir::Block, update: &Update) -> bool {
-    let stores = block.init(ir).map(|init| ir.all::<tir::Store>(init.op())).unwrap_or_default();
-    matches!(stores[..], [store] if store.buffer(ir) == update.store.buffer(ir)
-        && store.indices(ir) == update.store.indices(ir)
-        && ir.parent(store.op()) == block.init(ir).map(Op::from)
-        && is_plus_zero(ir, store.value(ir)))
-}
-
 /// For each op in the block, the block's variables on which its operands, or its running at all,
 /// may depend.
 fn dependence_on_axes(ir: &Body, block: tir::Block) -> Map<Op, Vec<Value>> {
@@ -189,6 +183,16 @@ fn dependence_on_axes(ir: &Body, block: tir::Block) -> Map<Op, Vec<Value>> {
 }
 
 impl Schedule<'_> {
+    /// `sched.pad` with `zeros`.
+    pub fn pad_with_zeros(&mut self, target: BlockHandle, multiples: &[i64]) -> Result<()> {
+        let build = |b: &mut Builder<'_>| {
+            let op = Pad::build(b, target.0, multiples.to_vec());
+            op.set_zeros(b, true);
+            op
+        };
+        self.run(build).map(drop)
+    }
+
     /// `sched.pad`
     pub fn pad(&mut self, target: BlockHandle, multiples: &[i64]) -> Result<()> {
         self.run(|b| Pad::build(b, target.0, multiples.to_vec())).map(drop)

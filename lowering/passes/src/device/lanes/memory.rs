@@ -9,7 +9,7 @@ use terrace_dialects::simt::{ALIGNED_ATTR, swizzle_of};
 use terrace_dialects::tir::{
     Alloc, BufferType, Gather, If, Load, Scatter, Scope, Store, VLoad, VStore, Yield, storage_of,
 };
-use terrace_ir::{Attr, Body, Builder, Cond, Expr, Op, Type, Value};
+use terrace_ir::{Attr, Body, Builder, Cond, Expr, Op, Relation, Type, Value};
 
 /// A vector access, lane by lane.
 struct Access {
@@ -41,6 +41,21 @@ fn all_on(b: &mut Builder<'_>, lanes: &[Lane], facts: &Facts) -> Option<Test> {
     }
     let guard = facts.residue(guard);
     (truth.is_some() || !guard.is_empty()).then_some((truth, guard))
+}
+
+/// Gives neighbouring lanes one mask where they are on together, as `4 i + 1 < n` and `4 i < n` are if 4 divides `n`.
+fn alike_as_one(ir: &Body, mut masks: Vec<Value>, facts: &Facts) -> Vec<Value> {
+    let rounded = |cond: Cond| {
+        let constant = cond.expr.constant_term();
+        let factor = known_factor(&(&cond.expr - constant), ACCESS_BYTES as i64, facts);
+        let excess = if cond.relation == Relation::NonNegative { constant.rem_euclid(factor) } else { 0 };
+        (cond.expr - excess, cond.relation)
+    };
+    let meanings = masks.iter().map(|&mask| Some(conditions_of(ir, mask)?.into_iter().map(rounded).collect_vec())).collect_vec();
+    for lane in (1..masks.len()).filter(|&lane| meanings[lane].is_some() && meanings[lane] == meanings[lane - 1]) {
+        masks[lane] = masks[lane - 1];
+    }
+    masks
 }
 
 /// The values of `then` where the test passes, and elsewhere those of `otherwise`.
@@ -80,6 +95,8 @@ impl Splitter {
             None => vec![arith::zero(b, ty.scalar()); count],
         };
         let [offsets, masks] = [offsets, mask].map(|vector| vector.map(|vector| self.lanes(b, vector)));
+        let facts = Facts::at(b, op);
+        let masks = masks.map(|masks| alike_as_one(b, masks, &facts));
         let lane = |at: usize| {
             let offset = offsets.as_ref().map(|all| expr_of(b, all[at]).unwrap_or(all[at].into()));
             let mut indices = first.clone();
@@ -88,7 +105,7 @@ impl Splitter {
             Lane { indices, mask: masks.as_ref().map(|all| all[at]), value: values[at] }
         };
         let lanes = (0..count).map(lane).collect();
-        let access = Access { buffer, is_store: stored.is_some(), lanes, facts: Facts::at(b, op) };
+        let access = Access { buffer, is_store: stored.is_some(), lanes, facts };
         let longest =
             if offsets.is_some() || self.scope == b.root() { 1 } else { self.longest_access(b, buffer) };
         let mut loaded = Vec::new();

@@ -64,6 +64,8 @@ pub(super) fn lower_tiles(ir: &mut Body, launch: Launch) -> Result<Lowered> {
     }
     sums::pad_rows(ir, &units);
 
+    // The nests after which products go on in the background.
+    let mut under_way = Vec::new();
     for unit in &units {
         if pipelines.iter().any(|pipeline| pipeline.takes_over(ir, unit)) {
             continue;
@@ -73,13 +75,14 @@ pub(super) fn lower_tiles(ir: &mut Body, launch: Launch) -> Result<Lowered> {
         if unit.is_group && !unit.product.factors.iter().all(|factor| is_published(factor.tile.buffer)) {
             barrier(b, true);
         }
-        each_thread(b, unit.threads(), |b, thread| {
-            unit.start(b, &tiles, thread, &mut lowered.registers);
-            unit.finish(b);
-        });
+        let start = each_thread(b, unit.threads(), |b, thread| unit.start(b, &tiles, thread, &mut lowered.registers));
+        if unit.is_group {
+            each_thread(b, unit.threads(), |b, _| unit.finish(b));
+            under_way.push(start);
+        }
     }
     for pipeline in &pipelines {
-        let built = pipeline.build(ir, &tiles, &units, &mut lowered.registers);
+        let built = pipeline.build(ir, &tiles, &units, &under_way, &mut lowered.registers);
         lowered.pipelines.push(built);
     }
     for op in all {

@@ -127,7 +127,7 @@ impl Pipeline {
     }
 
     /// Returns the ops that it now consists of, and the buffers whose accesses they keep in order.
-    pub fn build(&self, ir: &mut Body, tiles: &Tiles, units: &[Unit], registers: &mut Set<Value>) -> (Vec<Op>, Set<Value>) {
+    pub fn build(&self, ir: &mut Body, tiles: &Tiles, units: &[Unit], under_way: &[Op], registers: &mut Set<Value>) -> (Vec<Op>, Set<Value>) {
         let (each, loc) = (self.each, ir.loc(self.copies[0].0));
         let mut buffers: Set<Value> = self.copies.iter().map(|(_, route)| route.tile).collect();
         let is_leaving = |&op: &Op| ir.is::<Alloc>(op) && (self.is_bulk || buffers.contains(&ir.results(op)[0]));
@@ -142,7 +142,7 @@ impl Pipeline {
             let own = units.iter().filter(|unit| self.takes_over(b, unit)).collect_vec();
             self.in_bulk(b, tiles, &own, signals, registers)
         } else {
-            self.by_pieces(b, tiles, units)
+            self.by_pieces(b, tiles, units, under_way)
         };
         (ops, buffers)
     }
@@ -154,7 +154,7 @@ impl Pipeline {
         move |expr| expr.substitute(|value| Some(replacements[values.iter().position(|&own| own == value)?].clone()))
     }
 
-    fn by_pieces(&self, b: &mut Builder<'_>, tiles: &Tiles, units: &[Unit]) -> Vec<Op> {
+    fn by_pieces(&self, b: &mut Builder<'_>, tiles: &Tiles, units: &[Unit], under_way: &[Op]) -> Vec<Op> {
         let (each, ahead) = (self.each, self.stages - 1);
         let (time, lower, upper) = (Expr::from(each.variable(b)), each.lower(b), each.upper(b));
         let threads = units.iter().map(Unit::threads).max().unwrap_or(GROUP);
@@ -173,7 +173,11 @@ impl Pipeline {
         each_thread(b, threads, |b, _| _ = Wait::build(b, Queue::Copies, (ahead - 1).max(0)));
         barrier(b, units.iter().any(|unit| unit.is_group));
         if ahead > 0 {
-            each_thread(b, threads, |b, thread| start(b, thread, &(time + ahead)));
+            // Working out the addresses costs nothing while a product is under way.
+            let refill = each_thread(b, threads, |b, thread| start(b, thread, &(time + ahead)));
+            if let Some(&product) = under_way.iter().find(|&&op| b.parent(op) == Some(each.op())) {
+                b.insert(refill, Place::After(product));
+            }
         }
         vec![first, each.op()]
     }
