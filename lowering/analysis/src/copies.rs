@@ -29,13 +29,22 @@ impl Route {
         let guard = load.guard(ir).iter().map(|cond| cond.map(|expr| resolve(ir, expr))).collect_vec();
         let shown = format!("{}[{}]", ir.show(&source), ir.show(&indices));
         let is_fixed = |value: Value| {
-            !ir.is_defined_inside(value, copy.op()) || nest.axes.iter().any(|&(variable, _)| variable == value)
+            !ir.is_defined_inside(value, copy.op())
+                || nest.axes.iter().any(|&(variable, _)| variable == value)
         };
         let mut used = indices.iter().chain(guard.iter().map(|cond| &cond.expr)).flat_map(Expr::vars);
-        ensure!(used.all(is_fixed), loc, "expected subscripts that need no arithmetic on data, found {shown}");
+        ensure!(
+            used.all(is_fixed),
+            loc,
+            "expected subscripts that need no arithmetic on data, found {shown}"
+        );
 
         let position = position_in_storage(ir, source, &indices);
-        let pieces = |at: usize| Pieces { variable: nest.axes[at].0, lanes: PIECE_BYTES / element_bytes, facts: &facts };
+        let pieces = |at: usize| Pieces {
+            variable: nest.axes[at].0,
+            lanes: PIECE_BYTES / element_bytes,
+            facts: &facts,
+        };
         let Some(along) = [1, 0].into_iter().find(|&at| pieces(at).slope(&position) == Some(1)) else {
             bail!(loc, "expected consecutive elements along one loop of the copy, found {shown}");
         };
@@ -56,10 +65,20 @@ impl Route {
             length * element_bytes
         );
         let (variables, axes) = (order.map(|at| nest.axes[at].0), order.map(|at| tile.axes[at]));
-        let route =
-            Route { source, indices, guard, tile: tile.buffer, variables, extents: [rows, length], axes, element_bytes };
+        let route = Route {
+            source,
+            indices,
+            guard,
+            tile: tile.buffer,
+            variables,
+            extents: [rows, length],
+            axes,
+            element_bytes,
+        };
         if copy.bulk(ir) {
-            route.check_box(ir, &facts).map_err(|reason| terrace_ir::error!(loc, "{reason}, found {shown}"))?;
+            route
+                .check_box(ir, &facts)
+                .map_err(|reason| terrace_ir::error!(loc, "{reason}, found {shown}"))?;
         }
         Ok(route)
     }
@@ -73,7 +92,8 @@ impl Route {
     fn check_box(&self, ir: &Body, facts: &Facts) -> Result<(), String> {
         let shaped = Shaped::of(ir.ty(self.source)).expect("verified to be a buffer");
         let (last, [down, along]) = (shaped.shape.len() - 1, self.variables);
-        let steps = |axis: usize, variable| self.indices[axis].linear_in(variable).is_some_and(|it| it.0.is(1));
+        let steps =
+            |axis: usize, variable| self.indices[axis].linear_in(variable).is_some_and(|it| it.0.is(1));
         let is_box = self.source_row_axis().is_some_and(|axis| axis != last && steps(axis, down))
             && steps(last, along)
             && !self.indices[..last].iter().any(|index| index.uses(along));
@@ -110,7 +130,8 @@ impl Pieces<'_> {
     /// By how much an expression grows from each lane of a piece to the next, if that is constant.
     fn slope(&self, expr: &Expr) -> Option<i64> {
         expr.terms().iter().try_fold(0i64, |sum, (atoms, coefficient)| {
-            let slopes: Vec<i64> = atoms.iter().map(|atom| self.slope_of_atom(atom)).collect::<Option<_>>()?;
+            let slopes: Vec<i64> =
+                atoms.iter().map(|atom| self.slope_of_atom(atom)).collect::<Option<_>>()?;
             match slopes[..] {
                 [slope] => sum.checked_add(slope.checked_mul(*coefficient)?),
                 _ => slopes.iter().all(|&slope| slope == 0).then_some(sum),
@@ -120,7 +141,8 @@ impl Pieces<'_> {
 
     fn slope_of_atom(&self, atom: &Atom) -> Option<i64> {
         let Some((a, b)) = atom.operands() else { return Some(atom.uses(self.variable).into()) };
-        let stays_in_period = || self.is_aligned(a) && b.as_constant().is_some_and(|b| b > 0 && b % self.lanes == 0);
+        let stays_in_period =
+            || self.is_aligned(a) && b.as_constant().is_some_and(|b| b > 0 && b % self.lanes == 0);
         match (atom, terrace_ir::recurse(|| self.slope(a))?, terrace_ir::recurse(|| self.slope(b))?) {
             (_, 0, 0) => Some(0),
             (Atom::FloorDiv(..), 1, 0) if stays_in_period() => Some(0),

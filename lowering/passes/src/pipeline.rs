@@ -4,7 +4,7 @@ use crate::buffers::{COMPACT_BUFFERS, SHARE_STORAGE};
 use crate::dataflow::{DROP_HARDWARE, LOWER_DATAFLOW};
 use crate::estimate::CHECK_INTERVALS;
 use crate::general::{CANONICALIZE, CHECK_OVERLAPS, CSE, INLINE, SYMBOL_DCE};
-use crate::gpu::{FIT_LAUNCHES, DISSOLVE_TILES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
+use crate::gpu::{DISSOLVE_TILES, FIT_LAUNCHES, FORM_LAUNCHES, SPLIT_THREAD_REDUCTIONS};
 use crate::loops::*;
 use crate::low;
 use crate::numbers::LOWER_NUMBERS;
@@ -91,7 +91,11 @@ fn to_loops(target: &Target, simulation: Pipeline, checks: Pipeline) -> Pipeline
     compact
         // While accesses are few and scalar. The passes that follow then shape each thread's own code.
         .chain(on_gpu(Pipeline::new().then(&FORM_LAUNCHES).then(&CANONICALIZE).then(&SIMPLIFY_INDICES)))
-        .chain(if target.kind() == Kind::Interp { Pipeline::new().then(&DISSOLVE_TILES) } else { Pipeline::new() })
+        .chain(if target.kind() == Kind::Interp {
+            Pipeline::new().then(&DISSOLVE_TILES)
+        } else {
+            Pipeline::new()
+        })
         // A bound is free, so guards become bounds before any is paid for with a copy or a mask.
         .then(&TIGHTEN_LOOPS)
         // While each nest is still small, and its loops still say which iterations there are.

@@ -67,8 +67,10 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
             simt::Hardware::CopyEngine => cores.has_bulk_copies,
             simt::Hardware::Groups => cores.has_groups,
         });
-        let what = tile::intrinsic_name(ir, op).map_or(format!("`{name}`"), |intrinsic| format!("{intrinsic:?}"));
-        let found = target.gpu().map_or(target.to_string(), |gpu| format!("{}:{}", target.kind().name(), gpu.name));
+        let what =
+            tile::intrinsic_name(ir, op).map_or(format!("`{name}`"), |intrinsic| format!("{intrinsic:?}"));
+        let found =
+            target.gpu().map_or(target.to_string(), |gpu| format!("{}:{}", target.kind().name(), gpu.name));
         ensure!(has, loc, "{what} needs {needed}, and the target is {found}");
     }
     if let Some(each) = ir.cast::<For>(op).filter(|each| each.kind(ir).is_bound() && target.gpu().is_none()) {

@@ -85,9 +85,16 @@ pub(crate) fn variant(
 }
 
 /// The same for where all of several conditions hold.
-pub(crate) fn variant_if(s: &mut Schedule<'_>, rest: &mut Option<Product>, conditions: &[Cond]) -> Result<Option<Product>> {
-    let open: Vec<Cond> = conditions.iter().filter(|cond| cond.as_constant() != Some(true)).cloned().collect();
-    let Some(product) = rest.filter(|_| open.iter().all(|cond| cond.as_constant().is_none())) else { return Ok(None) };
+pub(crate) fn variant_if(
+    s: &mut Schedule<'_>,
+    rest: &mut Option<Product>,
+    conditions: &[Cond],
+) -> Result<Option<Product>> {
+    let open: Vec<Cond> =
+        conditions.iter().filter(|cond| cond.as_constant() != Some(true)).cloned().collect();
+    let Some(product) = rest.filter(|_| open.iter().all(|cond| cond.as_constant().is_none())) else {
+        return Ok(None);
+    };
     if open.is_empty() {
         return Ok(rest.take());
     }

@@ -7,8 +7,8 @@ use terrace::{
 };
 use terrace_analysis::{check_block_claim, check_loop_claim};
 use terrace_dialects::func::{Func, extent_bindings};
-use terrace_dialects::{sched, tile};
 use terrace_dialects::tir::{Block, For};
+use terrace_dialects::{sched, tile};
 
 /// What a `sched` op does.
 pub trait Primitive {

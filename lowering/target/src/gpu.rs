@@ -64,7 +64,8 @@ const AMPERE: Gpu = Gpu {
     tensor_cores: Some(TensorCores { shared_bytes: 99 << 10, has_bulk_copies: false, has_groups: false }),
 };
 
-const HOPPER_CORES: TensorCores = TensorCores { shared_bytes: 227 << 10, has_bulk_copies: true, has_groups: false };
+const HOPPER_CORES: TensorCores =
+    TensorCores { shared_bytes: 227 << 10, has_bulk_copies: true, has_groups: false };
 const HOPPER: Gpu =
     Gpu { name: "sm_90", cores: 132, capability: Some(90), tensor_cores: Some(HOPPER_CORES), ..AMPERE };
 

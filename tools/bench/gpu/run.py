@@ -84,12 +84,19 @@ def microseconds(calls: list[Call]) -> list[float]:
 def time_layer(case: Case, function: Any) -> float:
     """Prints a row, and returns the ratio to the best of torch.compile."""
     inputs = case.inputs()
-    calls = [checked_call(function, case, inputs), lambda: inputs[0] @ inputs[1].T, lambda: case.peer(*inputs)]
+    calls = [
+        checked_call(function, case, inputs),
+        lambda: inputs[0] @ inputs[1].T,
+        lambda: case.peer(*inputs),
+    ]
     for mode in ["default", "max-autotune-no-cudagraphs"]:
         calls.append(functools.partial(torch.compile(case.peer, mode=mode, dynamic=False), *inputs))
     own, product, eager, *compiled = microseconds(calls)
     best = min(compiled)
-    cells = [f"{time:.1f}" for time in (own, product, eager, best)] + [f"{eager / own:.2f}", f"{best / own:.2f}"]
+    cells = [f"{time:.1f}" for time in (own, product, eager, best)] + [
+        f"{eager / own:.2f}",
+        f"{best / own:.2f}",
+    ]
     print(f"| {case.name} | {' | '.join(cells)} |", flush=True)
     torch.compiler.reset()
     return best / own

@@ -30,7 +30,9 @@ fn describe(device: &Device) -> Gpu {
         threads_along: device.threads_along.map(|threads| threads.min(MAX_THREADS)),
         shared_bytes: device.shared_bytes,
         capability: device.capability(),
-        tensor_cores: nearest.tensor_cores.map(|cores| TensorCores { shared_bytes: device.most_shared_bytes, ..cores }),
+        tensor_cores: nearest
+            .tensor_cores
+            .map(|cores| TensorCores { shared_bytes: device.most_shared_bytes, ..cores }),
         ..nearest
     };
     match device.is_gpu() {

@@ -119,7 +119,8 @@ impl Flavour for Cuda {
     fn function(&self, name: &str, operand: CType) -> Function {
         // `from` has the constraint of each operand.
         let statements = |ty: &str, instruction: &str, to: char, from: &str| {
-            let inputs = from.chars().zip(['a', 'b']).map(|(from, name)| format!("\"{from}\"({name})")).join(", ");
+            let inputs =
+                from.chars().zip(['a', 'b']).map(|(from, name)| format!("\"{from}\"({name})")).join(", ");
             format!("{ty} result;\nasm(\"{instruction};\" : \"={to}\"(result) : {inputs});\nreturn result;")
         };
         let ptx = |ty: &str, name: &str, to: char, from: &str| {

@@ -59,7 +59,8 @@ fn print(module: &Body, target: &Target, narrow: &Set<Name>) -> Result<(String, 
     let has_copy = narrow.intersection(&dispatched(module, false)).next().is_some();
     let note = if has_copy { comment(NARROW_NOTE) + "\n" } else { String::new() };
     let has_maps = kernels(module).any(|(ir, _)| !ir.all::<simt::CopyBulk>(ir.root()).is_empty());
-    let (prelude, map) = (flavour.prelude(first_f64(module).is_some()), if has_maps { cuda::MAP } else { "" });
+    let (prelude, map) =
+        (flavour.prelude(first_f64(module).is_some()), if has_maps { cuda::MAP } else { "" });
     Ok((format!("{prelude}{note}{map}{}", unit.finish()), names))
 }
 
@@ -100,7 +101,8 @@ pub(crate) fn embedded(module: &Body, target: &Target, linkage: &str) -> Result<
     };
     let (count, entries) = (names.len(), kernels(module).zip(&names).map(entry).join(""));
     let f64_place = first_f64(module).map_or("NULL".into(), |loc| string_literal(&loc.to_string()));
-    let needs = kernels(module).flat_map(|(ir, _)| ir.pre_order(ir.root()).filter_map(|op| Hardware::needed_by(ir, op)));
+    let needs = kernels(module)
+        .flat_map(|(ir, _)| ir.pre_order(ir.root()).filter_map(|op| Hardware::needed_by(ir, op)));
     let (capability, is_exact) = match needs.max() {
         None => (0, false),
         Some(Hardware::TensorCores) => (80, false),

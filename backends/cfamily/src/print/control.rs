@@ -4,8 +4,8 @@ use super::Printer;
 use crate::term::Term;
 use crate::text::string_literal;
 use itertools::Itertools;
-use terrace_dialects::{rt, simt};
 use terrace_dialects::tir::{Assert, For, If, LoopKind, While};
+use terrace_dialects::{rt, simt};
 use terrace_ir::{Block, Result, Value, bail};
 
 /// A parallel loop, which nothing may leave early. An iteration that fails records that and ends.
@@ -51,8 +51,8 @@ impl Printer<'_, '_> {
         if let Some(failure) = &failure {
             self.out.definition(failure, format!("void *{failure} = NULL;"));
         }
-        // A pipeline gains nothing from copies of its body, which only miss the instruction cache.
-        if self.is_on_device() && ir.pre_order(each.op()).any(|op| ir.is::<simt::Await>(op) || ir.is::<simt::Wait>(op)) {
+        // A loop that waits for signals gains nothing from copies of its body, which only miss the instruction cache.
+        if self.is_on_device() && ir.pre_order(each.op()).any(|op| ir.is::<simt::Await>(op)) {
             self.out.line("#pragma unroll 1");
         }
         pragmas.into_iter().for_each(|pragma| self.out.line(pragma));

@@ -64,7 +64,11 @@ impl Printer<'_, '_> {
             }),
             "simt.wait" => {
                 let wait: simt::Wait = self.typed(op);
-                let name = if wait.queue(ir) == Queue::Copies { "cp.async.wait_group" } else { "wgmma.wait_group.sync.aligned" };
+                let name = if wait.queue(ir) == Queue::Copies {
+                    "cp.async.wait_group"
+                } else {
+                    "wgmma.wait_group.sync.aligned"
+                };
                 self.ptx(&format!("{name} {}", wait.spared(ir)));
             }
             "simt.set_signal" => {
@@ -73,11 +77,23 @@ impl Printer<'_, '_> {
             }
             "simt.arrive" => {
                 let first_lane = "__syncwarp();\nif (((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32 == 0)\n  ";
-                self.on_signal(op, "arrive", first_lane, "mbarrier.arrive.shared::cta.b64 _, [%0], %1;", &1.into());
+                self.on_signal(
+                    op,
+                    "arrive",
+                    first_lane,
+                    "mbarrier.arrive.shared::cta.b64 _, [%0], %1;",
+                    &1.into(),
+                );
             }
             "simt.expect" => {
                 let bytes = self.typed::<simt::Expect>(op).bytes(ir).into();
-                self.on_signal(op, "expect", "", "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;", &bytes);
+                self.on_signal(
+                    op,
+                    "expect",
+                    "",
+                    "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;",
+                    &bytes,
+                );
             }
             "simt.await" => {
                 let ptx = "{ .reg .pred ended; again: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra again; }";
@@ -111,15 +127,20 @@ impl Printer<'_, '_> {
 
     fn on_signal(&mut self, op: Op, stem: &str, before: &str, ptx: &str, number: &Expr) {
         let (signal, ty) = self.address(self.ir.operands(op)[0], &self.ir.index_field(op, "at"));
-        let body = format!("{before}asm volatile(\"{ptx}\"\n  :: {}, \"r\"(number) : \"memory\");", shared("signal"));
+        let body = format!(
+            "{before}asm volatile(\"{ptx}\"\n  :: {}, \"r\"(number) : \"memory\");",
+            shared("signal")
+        );
         let arguments = [signal, self.index(number).text];
         self.instruction(stem, ty, "void *signal, unsigned number", body, &arguments);
     }
 
     fn load_squares(&mut self, op: simt::LoadSquares) {
         let ir = self.ir;
-        let ((fragment, ty), (row, _)) = (self.address(op.fragment(ir), &op.first(ir)), self.address(op.tile(ir), &op.row(ir)));
-        let (stem, turn) = if op.transposed(ir) { ("load_transposed_squares", ".trans") } else { ("load_squares", "") };
+        let ((fragment, ty), (row, _)) =
+            (self.address(op.fragment(ir), &op.first(ir)), self.address(op.tile(ir), &op.row(ir)));
+        let (stem, turn) =
+            if op.transposed(ir) { ("load_transposed_squares", ".trans") } else { ("load_squares", "") };
         let body = format!(
             "unsigned words[4];\nasm volatile(\"ldmatrix.sync.aligned.m8n8.x4{turn}.shared.b16 {}, [%4];\"\n  \
              : {}\n  : {} : \"memory\");\nmemcpy(fragment, words, sizeof words);",
@@ -133,8 +154,12 @@ impl Printer<'_, '_> {
     fn warp_mma(&mut self, op: simt::WarpMma) {
         let (ir, element) = (self.ir, scalar_of(self.ir, op.left(self.ir)));
         let (sums, ty) = self.address(op.sums(ir), &op.first(ir));
-        let (left, right) = (self.address(op.left(ir), &op.left_first(ir)).0, self.address(op.right(ir), &op.right_first(ir)).0);
-        let [a, b] = [op.left_unsigned(ir), op.right_unsigned(ir)].map(|is_unsigned| ptx_type(element, is_unsigned));
+        let (left, right) = (
+            self.address(op.left(ir), &op.left_first(ir)).0,
+            self.address(op.right(ir), &op.right_first(ir)).0,
+        );
+        let [a, b] =
+            [op.left_unsigned(ir), op.right_unsigned(ir)].map(|is_unsigned| ptx_type(element, is_unsigned));
         let (c, outputs) = sum_operands(scalar_of(ir, op.sums(ir)), 4);
         let body = format!(
             "unsigned words[6];\nmemcpy(words, left, 16);\nmemcpy(words + 4, right, 8);\n\
@@ -154,13 +179,25 @@ impl Printer<'_, '_> {
     fn descriptor(&mut self, factor: &GroupFactor) -> String {
         let Buffer { item, swizzle, .. } = self.buffers[&factor.buffer].clone();
         let width = swizzle.expect("verified to be swizzled");
-        let [panels, eights] = [factor.panel[0], SWIZZLE_ROWS].map(|rows| (rows * width / PIECE_BYTES) as u64);
-        let layout = (if factor.is_transposed { panels } else { 1 }) << 16 | eights << 32 | u64::from(8 - width.ilog2()) << 62;
+        let [panels, eights] =
+            [factor.panel[0], SWIZZLE_ROWS].map(|rows| (rows * width / PIECE_BYTES) as u64);
+        let layout = (if factor.is_transposed { panels } else { 1 }) << 16
+            | eights << 32
+            | u64::from(8 - width.ilog2()) << 62;
         let name = self.spell().helper("describe", item, |_| {
-            let body = "return layout | ((unsigned)__cvta_generic_to_shared(first) & 0x3ffff) >> 4;";
-            ("unsigned long long".into(), "const void *first, unsigned long long layout".into(), body.into())
+            let body = "unsigned address = ((unsigned)__cvta_generic_to_shared(first) & 0x3ffff) >> 4;\n\
+                        return layout >> 32 << 32 | ((unsigned)layout + address + pieces);";
+            (
+                "unsigned long long".into(),
+                "const void *first, unsigned long long layout, unsigned pieces".into(),
+                body.into(),
+            )
         });
-        format!("{name}({}, {layout:#x})", self.plain_address(factor.buffer, &factor.first))
+        // The steps of a slice then share one descriptor, and add to it.
+        let first = position_at(self.ir, factor.buffer, &factor.first);
+        let pieces = first.constant_term().max(0) * item.bytes() as i64 / PIECE_BYTES;
+        let shared = self.index(&(first - pieces * PIECE_BYTES / item.bytes() as i64));
+        format!("{name}(&{}[{shared}], {layout:#x}, {pieces})", self.buffers[&factor.buffer].name)
     }
 
     fn group_mma(&mut self, op: simt::GroupMma) {
@@ -177,17 +214,25 @@ impl Printer<'_, '_> {
             registers(0..count),
             count + 1
         );
-        let parameters = format!("{} *sums, unsigned long long left, unsigned long long right", self.spell().ty(ty));
+        let parameters =
+            format!("{} *sums, unsigned long long left, unsigned long long right", self.spell().ty(ty));
         let [left, right] = factors.each_ref().map(|factor| self.descriptor(factor));
         let [a_turn, b_turn] = [left_turn, right_turn].map(|turn| "t".repeat(turn.into()));
-        self.instruction(&format!("group_mma_{columns}_{a}{a_turn}_{b}{b_turn}"), ty, &parameters, body, &[sums, left, right]);
+        self.instruction(
+            &format!("group_mma_{columns}_{a}{a_turn}_{b}{b_turn}"),
+            ty,
+            &parameters,
+            body,
+            &[sums, left, right],
+        );
     }
 
     /// Naming the sums also keeps the compiler from moving their uses across it.
     fn fence_sums(&mut self, op: simt::FenceSums) {
         let (ir, buffer) = (self.ir, op.sums(self.ir));
         let count = super::storage::constant_length(ir, buffer).expect("verified to be constant") as i64;
-        let ((sums, ty), (_, outputs)) = (self.address(buffer, &[0.into()]), sum_operands(scalar_of(ir, buffer), count));
+        let ((sums, ty), (_, outputs)) =
+            (self.address(buffer, &[0.into()]), sum_operands(scalar_of(ir, buffer), count));
         let body = format!("asm volatile(\"wgmma.fence.sync.aligned;\"\n  : {outputs} :: \"memory\");");
         let parameters = format!("{} *sums", self.spell().ty(ty));
         self.instruction(&format!("fence_{count}"), ty, &parameters, body, &[sums]);
@@ -195,7 +240,8 @@ impl Printer<'_, '_> {
 
     fn copy_async(&mut self, op: simt::CopyAsync) {
         let ir = self.ir;
-        let ((to, ty), (from, _)) = (self.address(op.tile(ir), &op.to(ir)), self.address(op.source(ir), &op.from(ir)));
+        let ((to, ty), (from, _)) =
+            (self.address(op.tile(ir), &op.to(ir)), self.address(op.source(ir), &op.from(ir)));
         let body = format!(
             "asm volatile(\"cp.async.cg.shared.global [%0], [%1], 16, %2;\"\n  \
              :: {}, \"l\"(from), \"r\"(is_read ? 16 : 0) : \"memory\");",
@@ -207,7 +253,8 @@ impl Printer<'_, '_> {
 
     fn copy_bulk(&mut self, op: CopyBulk) {
         let (ir, from) = (self.ir, op.from(self.ir));
-        let (to, (signal, _)) = (self.plain_address(op.tile(ir), &op.to(ir)), self.address(op.signals(ir), &op.at(ir)));
+        let (to, (signal, _)) =
+            (self.plain_address(op.tile(ir), &op.to(ir)), self.address(op.signals(ir), &op.at(ir)));
         let (rank, ty) = (from.len() as i64, self.buffers[&op.tile(ir)].item);
         let body = format!(
             "asm volatile(\"cp.async.bulk.tensor.{rank}d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {}], [%2];\"\n  \
@@ -217,7 +264,10 @@ impl Printer<'_, '_> {
             shared("signal"),
             (0..rank).rev().map(|axis| format!("\"r\"(at{axis})")).join(", ")
         );
-        let parameters = format!("void *to, const void *map, void *signal, {}", (0..rank).map(|axis| format!("int at{axis}")).join(", "));
+        let parameters = format!(
+            "void *to, const void *map, void *signal, {}",
+            (0..rank).map(|axis| format!("int at{axis}")).join(", ")
+        );
         let mut arguments = vec![to, format!("&{}", self.maps[&map_key(ir, op)]), signal];
         arguments.extend(from.iter().map(|index| self.index(index).text));
         self.instruction(&format!("copy_bulk_{rank}d"), ty, &parameters, body, &arguments);

@@ -19,7 +19,8 @@ impl Printer<'_, '_> {
         let name = self.name(buffer, "on_device");
         let bytes = self.size_in_bytes(buffer, &name, &shape, CType::stored(element));
         let mark = alloc.twin(ir).map_or(String::new(), |twin| {
-            let constness = if ir.defined_by::<Constant>(twin).is_some() { ", .is_constant = true" } else { "" };
+            let constness =
+                if ir.defined_by::<Constant>(twin).is_some() { ", .is_constant = true" } else { "" };
             format!(", .has_twin = true, .twin = {}{constness}", self.buffers[&twin].name)
         });
         self.out.declaration(
@@ -34,23 +35,34 @@ impl Printer<'_, '_> {
         let (tensor, name) = (self.terms[&lend.tensor(self.ir)].clone(), self.unit.names.claim("loan"));
         let data = self.tensor_data(lend.tensor(self.ir));
         self.out.declaration(&name, format!("terrace_loan {name} = {{.data = {data}}};"));
-        self.fail_if(&format!("terrace_lend(&{name}, {tensor}->device_type, {tensor}->device_id) != 0"), None);
+        self.fail_if(
+            &format!("terrace_lend(&{name}, {tensor}->device_type, {tensor}->device_id) != 0"),
+            None,
+        );
         self.frame.own(format!("terrace_end_loan(&{name});"));
     }
 
     /// The operand from which the runtime describes the source of a bulk copy.
     fn map_operand(&mut self, dispatch: Dispatch, kernel: &Body, copy: CopyBulk) -> Result<String> {
-        let (source, parameters) = (copy.source(kernel), Func::of(kernel).expect("a function").parameters(kernel));
+        let (source, parameters) =
+            (copy.source(kernel), Func::of(kernel).expect("a function").parameters(kernel));
         let position = parameters.iter().position(|&parameter| parameter == storage_of(kernel, source));
         let Some(position) = position.filter(|_| origin(kernel, source).is(0)) else {
-            bail!(kernel.loc(copy), "expected a whole buffer for a bulk copy, found {}", kernel.show(&source));
+            bail!(
+                kernel.loc(copy),
+                "expected a whole buffer for a bulk copy, found {}",
+                kernel.show(&source)
+            );
         };
         let BufferType { shape, element, .. } = BufferType::of_value(kernel, source);
         // A kernel's extents have the names that they have in its caller.
         let extents = shape.iter().map(|extent| self.index(extent)).join(", ");
-        let (buffer, sides) = (&self.device_buffers[&dispatch.arguments(self.ir)[position]], copy.extents(kernel));
+        let (buffer, sides) =
+            (&self.device_buffers[&dispatch.arguments(self.ir)[position]], copy.extents(kernel));
         let (size, rank, sides) = (CType::stored(element).bytes(), shape.len(), sides.iter().join(", "));
-        Ok(format!("{{TERRACE_BOX, &(terrace_box){{&{buffer}, {size}, {rank}, {{{extents}}}, {{{sides}}}}}}}"))
+        Ok(format!(
+            "{{TERRACE_BOX, &(terrace_box){{&{buffer}, {size}, {rank}, {{{extents}}}, {{{sides}}}}}}}"
+        ))
     }
 
     pub(super) fn outdate(&mut self, outdate: Outdate) {

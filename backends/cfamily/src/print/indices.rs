@@ -6,6 +6,7 @@ use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
 use std::cmp::Reverse;
+use terrace_dialects::simt::WARP;
 use terrace_ir::{Atom, Cond, Expr, Relation, Set, Value};
 
 /// What is known about a function's indices.
@@ -15,6 +16,8 @@ pub(super) struct Knowledge {
     bounded_type: Option<CType>,
     /// Values that are at least 0.
     pub naturals: Set<Value>,
+    /// A thread's number, and that of its warp, which is used for all that whole warps agree on.
+    pub warp: Option<(Value, Term)>,
     /// The type of the expression being printed.
     current: CType,
 }
@@ -25,6 +28,7 @@ impl Default for Knowledge {
             bounded: Set::default(),
             bounded_type: None,
             naturals: Set::default(),
+            warp: None,
             current: CType::INDEX,
         }
     }
@@ -47,6 +51,15 @@ impl Knowledge {
         if self.is_natural(least) {
             self.naturals.insert(value);
         }
+    }
+
+    /// The warp's number and a count of warps, if these are the thread's number and whole warps of threads.
+    fn in_warps(&self, number: &Expr, threads: &Expr) -> Option<(Term, i64)> {
+        let (_, warp) = self.warp.as_ref().filter(|(thread, _)| number.as_var() == Some(*thread))?;
+        threads
+            .as_constant()
+            .filter(|&threads| threads > 0 && threads % WARP == 0)
+            .map(|it| (warp.clone(), it / WARP))
     }
 
     /// Only a kernel asks, since division costs a GPU far more than a CPU.
@@ -149,6 +162,12 @@ impl Printer<'_, '_> {
             Atom::Extent(name) => return self.leaf(&self.extents[name].clone()),
             _ => atom.operands().expect("not a leaf"),
         };
+        if let (Atom::FloorDiv(..), Some((warp, count))) = (atom, self.indices.in_warps(dividend, divisor))
+            && count.count_ones() == 1
+        {
+            let (warp, amount) = (self.leaf(&warp), self.number(count.ilog2().into()));
+            return self.spell().operate(&warp, ">>", &amount);
+        }
         // NVIDIA's assembler (CUDA 13.0) can shift a negated register before it negates it.
         let is_negation =
             dividend.constant_term() == 0 && dividend.terms().iter().all(|&(_, factor)| factor < 0);
@@ -192,6 +211,12 @@ impl Printer<'_, '_> {
         let constant = expr.constant_term();
         let (negative, positive) = (expr - constant).partition(|_, coefficient| coefficient < 0);
         let (lesser, greater) = (-negative, positive);
+        if let Some((warp, count)) = self.indices.in_warps(&lesser, &(&greater + constant + 1))
+            && *relation == Relation::NonNegative
+        {
+            let count = self.spell().int(count, warp.ty);
+            return self.spell().relate(&warp, "<", &count);
+        }
         let (left, operator, right) = match relation {
             Relation::Zero | Relation::NonZero if greater.is(0) => {
                 (lesser, if *relation == Relation::Zero { "==" } else { "!=" }, constant.into())

@@ -105,6 +105,13 @@ impl<'a> Printer<'_, 'a> {
             self.terms.insert(id, term);
             self.indices.naturals.insert(id);
         }
+        if launch.threads(ir)[0] % simt::WARP == 0 && !ir.all::<simt::GroupMma>(launch.op()).is_empty() {
+            // The compiler knows that a warp agrees on this, and then keeps descriptors in uniform registers.
+            let (name, text) =
+                (self.unit.names.claim("warp"), "__shfl_sync(0xffffffff, threadIdx.x >> 5, 0)");
+            let warp = self.declare(name, &Term::primary(text, index).exact(64));
+            self.indices.warp = Some((launch.thread_ids(ir)[0], warp));
+        }
         if simt::placed_bytes(ir, launch) > 0 {
             self.out.line(format!("extern {}", gpu.shared_array("char terrace_shared[]", TILE_ALIGNMENT)));
         }
@@ -123,7 +130,10 @@ impl<'a> Printer<'_, 'a> {
         };
         if let Some(place) = simt::place_of(ir, alloc) {
             let pointer = self.pointer(buffer, &name, true, Space::Shared);
-            self.out.definition(&name, format!("{pointer}{name} = ({pointer})(terrace_shared + {});", place.start));
+            self.out.definition(
+                &name,
+                format!("{pointer}{name} = ({pointer})(terrace_shared + {});", place.start),
+            );
             return Ok(());
         }
         let swizzle = simt::swizzle_of(ir, buffer);
@@ -134,7 +144,9 @@ impl<'a> Printer<'_, 'a> {
             (CType::stored(ty.element).with_lanes(lanes), length.div_ceil(lanes.unwrap_or(1) as usize));
         let declarator = format!("{} {name}[{}]", self.spell().ty(item), length.max(1));
         let text = match (is_shared, alloc.overread(ir)) {
-            (true, _) => self.gpu().shared_array(&declarator, swizzle.map_or(PIECE_BYTES, |_| TILE_ALIGNMENT)),
+            (true, _) => {
+                self.gpu().shared_array(&declarator, swizzle.map_or(PIECE_BYTES, |_| TILE_ALIGNMENT))
+            }
             // A compiler may make anything of a register that was never set.
             (false, true) => format!("{declarator} = {{0}};"),
             (false, false) => declarator + ";",

@@ -72,7 +72,11 @@ impl Printer<'_, '_> {
         let (periods, rest) = at.split_multiples(period);
         let (outside, rest) = (self.index(&(&periods * period)), self.index(&rest));
         let name = self.spell().helper(&format!("swizzle{width}"), item, |_| {
-            ("int".into(), "int at".into(), format!("return at ^ (at >> 3 & {});", (width - PIECE_BYTES) / size))
+            (
+                "int".into(),
+                "int at".into(),
+                format!("return at ^ (at >> 3 & {});", (width - PIECE_BYTES) / size),
+            )
         });
         let inside = Term::call(&name, [&rest], rest.ty);
         if periods.is(0) { inside } else { inside.infix("+", &outside) }

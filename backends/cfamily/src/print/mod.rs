@@ -295,11 +295,15 @@ impl<'u, 'a> Printer<'u, 'a> {
             return Some(term);
         }
         let lanes = || ir.ty(ir.operands(op)[0]).lanes().expect("verified to be a vector") as u32;
-        let is_estimate = self.unit.spell.flavour.computes_f16() && ty == Type::f32() && ir.attr(op, simt::ESTIMATE_ATTR).is_some();
+        let is_estimate = self.unit.spell.flavour.computes_f16()
+            && ty == Type::f32()
+            && ir.attr(op, simt::ESTIMATE_ATTR).is_some();
         let spell = self.spell();
         Some(match ir.name(op).as_str() {
             "math.exp2" if is_estimate => spell.function("estimate_exp2", &x, x[0].ty),
-            "arith.divf" if is_estimate && is_float(ir, ir.operands(op)[0], 1.0) => spell.function("estimate_inverse", &x[1..], x[1].ty),
+            "arith.divf" if is_estimate && is_float(ir, ir.operands(op)[0], 1.0) => {
+                spell.function("estimate_inverse", &x[1..], x[1].ty)
+            }
             "arith.cmpi" => spell.compare_integers(ir.cast::<CmpI>(op)?.predicate(ir), &x[0], &x[1]),
             "arith.cmpf" if x[0].ty.is_real() => {
                 spell.compare_floats(ir.cast::<CmpF>(op)?.predicate(ir), &x[0], &x[1])

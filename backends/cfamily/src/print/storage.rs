@@ -115,7 +115,16 @@ impl Printer<'_, '_> {
     /// Records that `name` points to the buffer, and returns the type to write before that name.
     pub(super) fn pointer(&mut self, buffer: Value, name: &str, is_writable: bool, space: Space) -> String {
         let item = self.unit.spell.stored(BufferType::of_value(self.ir, buffer).element);
-        self.buffers.insert(buffer, Buffer { name: name.into(), item, is_writable, space, swizzle: simt::swizzle_of(self.ir, buffer) });
+        self.buffers.insert(
+            buffer,
+            Buffer {
+                name: name.into(),
+                item,
+                is_writable,
+                space,
+                swizzle: simt::swizzle_of(self.ir, buffer),
+            },
+        );
         let qualifier = self.unit.spell.flavour.address_space(space);
         format!("{qualifier}{}{} *", if is_writable { "" } else { "const " }, self.spell().ty(item))
     }
@@ -157,7 +166,8 @@ impl Printer<'_, '_> {
         if !users.is_empty() && users.iter().all(|&(op, _)| ir.is::<Store>(op) || ir.is::<VStore>(op)) {
             self.out.line(format!("(void){name};"));
         }
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private, swizzle: None });
+        self.buffers
+            .insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private, swizzle: None });
         self.frame.0.push(Storage::Stack { bytes });
     }
 
@@ -235,7 +245,8 @@ impl Printer<'_, '_> {
         let (name, ty) = (self.name(buffer, "table"), self.spell().ty(item));
         let axes = if self.keeps_axes(buffer) { self.axes(buffer) } else { format!("[{length}]") };
         self.out.definition(&name, format!("static const {ty} {name}{axes} = {{{elements}}};"));
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: false, space: Space::Global, swizzle: None });
+        self.buffers
+            .insert(buffer, Buffer { name, item, is_writable: false, space: Space::Global, swizzle: None });
         if self.is_hardware() {
             self.buffer_directives(buffer, None);
         }

@@ -30,7 +30,9 @@ impl Speller<'_> {
             "arith.bitcast" => self.reinterpret(&x[0], to),
             "arith.extf" if (from.number, to.number) == (f16, f32) => self.function("widen", x, to),
             "arith.truncf" if (from.number, to.number) == (f32, f16) => self.function("narrow", x, to),
-            "arith.addf" | "arith.subf" | "arith.mulf" if from.number == f16 && self.flavour.computes_f16() => {
+            "arith.addf" | "arith.subf" | "arith.mulf"
+                if from.number == f16 && self.flavour.computes_f16() =>
+            {
                 self.function(&name["arith.".len()..][..3], x, to)
             }
             _ if is_half(from) || is_half(to) => return None,

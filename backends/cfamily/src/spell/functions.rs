@@ -81,7 +81,8 @@ impl Speller<'_> {
             if !is_single || spell.flavour.target() != "cuda" {
                 return portable;
             }
-            let asm = format!("asm(\"{}.NaN.f32 %0, %1, %2;\" : \"=f\"(a) : \"f\"(a), \"f\"(b));", &name[..3]);
+            let asm =
+                format!("asm(\"{}.NaN.f32 %0, %1, %2;\" : \"=f\"(a) : \"f\"(a), \"f\"(b));", &name[..3]);
             format!("#if __CUDA_ARCH__ >= 800\n{asm}\nreturn a;\n#else\n{portable}\n#endif")
         })
     }

@@ -4,8 +4,8 @@
 use super::Compiler;
 use crate::code::{Access, Agent, Class, Exchange, Instr, IntOp, Reg, Signal, Simt, Slot, Take};
 use terrace_dialects::simt::{
-    Arrive, Await, Commit, CopyAsync, CopyBulk, Expect, GROUP, GroupFactor, GroupMma, LoadSquares, PIECE_BYTES,
-    Queue, SQUARE, SetSignal, WARP, WARP_ROWS, Wait, WarpMma, place_of_sum, step_depth,
+    Arrive, Await, Commit, CopyAsync, CopyBulk, Expect, GROUP, GroupFactor, GroupMma, LoadSquares,
+    PIECE_BYTES, Queue, SQUARE, SetSignal, WARP, WARP_ROWS, Wait, WarpMma, place_of_sum, step_depth,
 };
 use terrace_dialects::tile::TF32_DROPPED_BITS;
 use terrace_dialects::{Combiner, Shaped, element_bytes};
@@ -22,7 +22,13 @@ struct Run {
 impl Run {
     fn at(&self, offset: Reg) -> Box<Access> {
         let Access { window, axes, site, .. } = &self.first;
-        Box::new(Access { window: *window, axes: axes.clone(), offset: Some(offset), lane: None, site: site.clone() })
+        Box::new(Access {
+            window: *window,
+            axes: axes.clone(),
+            offset: Some(offset),
+            lane: None,
+            site: site.clone(),
+        })
     }
 }
 
@@ -49,7 +55,11 @@ impl Compiler<'_, '_> {
         let position = shaped.position(indices);
         let excess = self.index(&position.modulo(PIECE_BYTES / element_bytes(shaped.element)));
         let fine = self.out.jump_unless(excess, Relation::NonZero);
-        let text = format!("expected {}[{}] on a multiple of {PIECE_BYTES} bytes", self.ir.show(&buffer), self.ir.show(indices));
+        let text = format!(
+            "expected {}[{}] on a multiple of {PIECE_BYTES} bytes",
+            self.ir.show(&buffer),
+            self.ir.show(indices)
+        );
         self.out.push(Instr::Fail(Box::new(self.site(self.ir.loc(op.into()), text, indices))));
         self.out.land([fine]);
         position
@@ -57,7 +67,11 @@ impl Compiler<'_, '_> {
 
     /// Takes from the other threads of the warp: for each, its lane and which of its offers.
     fn gather_from_warp(&mut self, op: Op, offered: Vec<Slot>, wanted: Vec<(Expr, usize)>) -> Vec<Slot> {
-        let take = |(lane, which): (Expr, usize)| Take { to: self.out.slot(offered[which].class), lane: self.index(&lane), which };
+        let take = |(lane, which): (Expr, usize)| Take {
+            to: self.out.slot(offered[which].class),
+            lane: self.index(&lane),
+            which,
+        };
         let taken: Vec<Take> = wanted.into_iter().map(take).collect();
         let slots = taken.iter().map(|take| take.to).collect();
         self.meet(op, WARP_WAITS, Some(Exchange { offered, taken }));
@@ -68,7 +82,8 @@ impl Compiler<'_, '_> {
         let (ir, lane) = (self.ir, self.thread_number(op.op()).modulo(WARP));
         let (tile, row) = (op.tile(ir), op.row(ir));
         let own = self.piece(op, tile, &row);
-        let (source, fragment) = (self.run_from(op, tile, &row), self.run_from(op, op.fragment(ir), &op.first(ir)));
+        let (source, fragment) =
+            (self.run_from(op, tile, &row), self.run_from(op, op.fragment(ir), &op.first(ir)));
         let word = 4 / element_bytes(source.ty);
         let places = itertools::iproduct!(0..4, 0..word).map(|(square, element)| {
             let (row, column) = (lane.floor_div(4), lane.modulo(4) * word + element);
@@ -77,7 +92,9 @@ impl Compiler<'_, '_> {
         });
         let (rows, columns): (Vec<_>, Vec<_>) = places.unzip();
         let offered = vec![Slot::index(self.index(&own))];
-        for (number, (row, column)) in (0..).zip(self.gather_from_warp(op.op(), offered, rows).into_iter().zip(columns)) {
+        for (number, (row, column)) in
+            (0..).zip(self.gather_from_warp(op.op(), offered, rows).into_iter().zip(columns))
+        {
             let (rest, to) = (self.index(&(column - &own)), self.out.slot(Class::of(source.ty)));
             let access = source.at(self.add(row.reg, rest));
             self.out.push(Instr::Load { to, access });
@@ -112,9 +129,14 @@ impl Compiler<'_, '_> {
     pub(super) fn warp_mma(&mut self, op: WarpMma) -> Result<()> {
         let (ir, lane) = (self.ir, self.thread_number(op.op()).modulo(WARP));
         let sums = self.run_from(op, op.sums(ir), &op.first(ir));
-        let (left, right) = (self.run_from(op, op.left(ir), &op.left_first(ir)), self.run_from(op, op.right(ir), &op.right_first(ir)));
+        let (left, right) = (
+            self.run_from(op, op.left(ir), &op.left_first(ir)),
+            self.run_from(op, op.right(ir), &op.right_first(ir)),
+        );
         let (depth, word, mut offered) = (step_depth(left.ty), 4 / element_bytes(left.ty), Vec::new());
-        for (run, words, is_unsigned) in [(&left, 4, op.left_unsigned(ir)), (&right, 2, op.right_unsigned(ir))] {
+        for (run, words, is_unsigned) in
+            [(&left, 4, op.left_unsigned(ir)), (&right, 2, op.right_unsigned(ir))]
+        {
             for number in 0..words * word {
                 let element = self.fetch(run, number);
                 offered.push(self.widened(element, sums.ty, is_unsigned));
@@ -122,14 +144,18 @@ impl Compiler<'_, '_> {
         }
         // A row or a column of a square is shared by four lanes. `words` are those of its two pieces.
         let line = |line: Expr, words: [i64; 2]| {
-            let holder = move |k: i64| (&line * 4 + k / word % 4, (words[(k / (4 * word)) as usize] * word + k % word) as usize);
+            let holder = move |k: i64| {
+                (&line * 4 + k / word % 4, (words[(k / (4 * word)) as usize] * word + k % word) as usize)
+            };
             (0..depth).map(holder)
         };
         let rows = (0..2).flat_map(|half| line(lane.floor_div(4), [half, half + 2]));
         let columns = (0..2).flat_map(|second| line(lane.modulo(4) * 2 + second, [4, 5]));
         let taken = self.gather_from_warp(op.op(), offered, rows.chain(columns).collect());
         let lines: Vec<&[Slot]> = taken.chunks(depth as usize).collect();
-        (0..4).for_each(|number| self.accumulate(&sums, number as i64, lines[number / 2], lines[2 + number % 2]));
+        (0..4).for_each(|number| {
+            self.accumulate(&sums, number as i64, lines[number / 2], lines[2 + number % 2])
+        });
         Ok(())
     }
 
@@ -154,7 +180,9 @@ impl Compiler<'_, '_> {
             self.piece(op, factor.buffer, &factor.first);
             self.run_from(op, factor.buffer, &factor.first)
         });
-        let (top, place) = (thread.modulo(GROUP).floor_div(WARP) * WARP_ROWS, |number: i64| place_of_sum(&thread.modulo(WARP), &number.into()));
+        let (top, place) = (thread.modulo(GROUP).floor_div(WARP) * WARP_ROWS, |number: i64| {
+            place_of_sum(&thread.modulo(WARP), &number.into())
+        });
         self.simt(Simt::ActAs(Agent::Queue(Queue::Products)));
         let rows = [0, 2].map(|number| self.line_of(&left, &tiles[0], &(&top + &place(number)[0]), sums.ty));
         for number in (0..op.columns(ir) / 2).filter(|number| number % 4 < 2) {
@@ -175,7 +203,8 @@ impl Compiler<'_, '_> {
         self.piece(op, op.tile(ir), &to);
         let tile = self.run_from(op, op.tile(ir), &to);
         let zero = self.zero_of(tile.ty);
-        let piece: Vec<Slot> = (0..PIECE_BYTES / element_bytes(tile.ty)).map(|_| self.out.copy(zero)).collect();
+        let piece: Vec<Slot> =
+            (0..PIECE_BYTES / element_bytes(tile.ty)).map(|_| self.out.copy(zero)).collect();
         self.simt(Simt::ActAs(Agent::Queue(Queue::Copies)));
         self.scoped(|this| {
             let failures = this.guard(&op.guard(ir));
@@ -194,7 +223,10 @@ impl Compiler<'_, '_> {
 
     pub(super) fn copy_bulk(&mut self, op: CopyBulk) -> Result<()> {
         let (ir, extents) = (self.ir, op.extents(self.ir));
-        let (tile, mut source) = (self.run_from(op, op.tile(ir), &op.to(ir)), self.access(ir.loc(op), op.source(ir), &op.from(ir)));
+        let (tile, mut source) = (
+            self.run_from(op, op.tile(ir), &op.to(ir)),
+            self.access(ir.loc(op), op.source(ir), &op.from(ir)),
+        );
         let (signal, count) = (self.signal(op, op.signals(ir), &op.at(ir)), extents.iter().product::<i64>());
         self.simt(Simt::ActAs(Agent::Signal(signal)));
         let (zero, start, end) = (self.zero_of(tile.ty), self.out.number(0), self.out.number(count));
@@ -203,10 +235,14 @@ impl Compiler<'_, '_> {
         for ((index, _), &side) in source.axes.iter_mut().zip(&extents).rev() {
             let side = self.out.number(side);
             let step = self.index_instr(crate::code::IndexOp::Mod, rest, side);
-            (*index, rest) = (self.add(*index, step), self.index_instr(crate::code::IndexOp::FloorDiv, rest, side));
+            (*index, rest) =
+                (self.add(*index, step), self.index_instr(crate::code::IndexOp::FloorDiv, rest, side));
         }
         for &(index, extent) in &source.axes {
-            outside.extend([self.out.jump_unless(index, Relation::NonNegative), self.out.jump_unless_below(index, extent)]);
+            outside.extend([
+                self.out.jump_unless(index, Relation::NonNegative),
+                self.out.jump_unless_below(index, extent),
+            ]);
         }
         self.out.push(Instr::Load { to: element, access: Box::new(source) });
         self.out.land(outside);
@@ -220,7 +256,14 @@ impl Compiler<'_, '_> {
         Signal(self.access(self.ir.loc(op.into()), signals, at))
     }
 
-    fn count(&mut self, op: impl Into<Op>, signals: Value, at: &[Expr], arrivals: i64, bytes: i64) -> Result<()> {
+    fn count(
+        &mut self,
+        op: impl Into<Op>,
+        signals: Value,
+        at: &[Expr],
+        arrivals: i64,
+        bytes: i64,
+    ) -> Result<()> {
         let signal = self.signal(op, signals, at);
         self.simt(Simt::Count { signal, arrivals, bytes });
         Ok(())
@@ -228,7 +271,10 @@ impl Compiler<'_, '_> {
 
     pub(super) fn set_signal(&mut self, op: SetSignal) -> Result<()> {
         let (ir, from) = (self.ir, Slot::index(self.out.number(0)));
-        let (signal, access) = (self.signal(op, op.signals(ir), &op.at(ir)), self.access(ir.loc(op), op.signals(ir), &op.at(ir)));
+        let (signal, access) = (
+            self.signal(op, op.signals(ir), &op.at(ir)),
+            self.access(ir.loc(op), op.signals(ir), &op.at(ir)),
+        );
         self.out.push(Instr::Store { from, access: Box::new(access) });
         self.simt(Simt::SetSignal { signal, arrivals: op.arrivals(ir) * WARP });
         Ok(())

@@ -3,8 +3,8 @@
 use super::Compiler;
 use crate::code::{Exchange, Instr, IntOp, Meeting, Reg, Simt, Take};
 use std::sync::Arc;
-use terrace_dialects::simt::{Barrier, Launch, ShuffleXor, WARP, place_of};
 use terrace_dialects::element_bytes;
+use terrace_dialects::simt::{Barrier, Launch, ShuffleXor, WARP, place_of};
 use terrace_dialects::tir::{Alloc, BufferType, Scope};
 use terrace_ir::{Expr, Op, Result, Value, ensure, recurse};
 
@@ -46,14 +46,21 @@ impl Compiler<'_, '_> {
     fn place(&mut self, alloc: Alloc) {
         let (Some(place), buffer) = (place_of(self.ir, alloc), alloc.buffer(self.ir)) else { return };
         let element_bytes = element_bytes(BufferType::of_value(self.ir, buffer).element) as usize;
-        self.simt(Simt::Place { storage: self.buffer(buffer).window.storage, offset: place.start as usize, element_bytes });
+        self.simt(Simt::Place {
+            storage: self.buffer(buffer).window.storage,
+            offset: place.start as usize,
+            element_bytes,
+        });
     }
 
     /// The number in its block of the thread that runs an op.
     pub(super) fn thread_number(&self, op: Op) -> Expr {
         let launch: Launch = self.ir.enclosing(op).expect("verified to be inside a launch");
         let axes = launch.thread_ids(self.ir).iter().zip(launch.threads(self.ir));
-        axes.rev().fold(0.into(), |number: Expr, (&id, count)| if count == 1 { number } else { number * count + id })
+        axes.rev().fold(
+            0.into(),
+            |number: Expr, (&id, count)| if count == 1 { number } else { number * count + id },
+        )
     }
 
     /// Loops around what `body` compiles, with the first axis changing fastest.
@@ -75,7 +82,8 @@ impl Compiler<'_, '_> {
     pub(super) fn shuffle_xor(&mut self, op: ShuffleXor) -> Result<()> {
         let ir = self.ir;
         let (offered, to) = (vec![self.scalar(op.value(ir))], self.define(op.result(ir))?.slots()[0]);
-        let (own, mask) = (self.index(&self.thread_number(op.op()).modulo(WARP)), self.out.number(op.mask(ir)));
+        let (own, mask) =
+            (self.index(&self.thread_number(op.op()).modulo(WARP)), self.out.number(op.mask(ir)));
         let lane = self.out.register();
         self.out.push(Instr::Int { op: IntOp::Xor, width: 64, to: lane, a: own, b: mask });
         let exchange = Exchange { offered, taken: vec![Take { to, lane, which: 0 }] };

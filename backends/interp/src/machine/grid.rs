@@ -103,7 +103,9 @@ impl<'p> Grid<'p> {
             Simt::Commit(queue) => order.commit(thread, queue),
             Simt::Wait { queue, spared } => order.wait(thread, queue, spared),
             Simt::SetSignal { ref signal, arrivals } => order.set_signal(signal, arrivals, frame)?,
-            Simt::Count { ref signal, arrivals, bytes } => order.count(thread, signal, arrivals, bytes, frame)?,
+            Simt::Count { ref signal, arrivals, bytes } => {
+                order.count(thread, signal, arrivals, bytes, frame)?
+            }
             Simt::Await { ref signal, parity, ref site } => {
                 let has_passed = order.pass(thread, signal, frame.words[parity as usize], frame)?;
                 return Ok((!has_passed).then_some(site));
@@ -140,7 +142,9 @@ impl<'p> Grid<'p> {
         seat.round = round;
         match &meeting.exchange {
             Some(Exchange { offered, .. }) => {
-                let offers = offered.iter().map(|&slot| (frame.get(slot), frame.spreads.get(slot.reg as usize).copied()));
+                let offers = offered
+                    .iter()
+                    .map(|&slot| (frame.get(slot), frame.spreads.get(slot.reg as usize).copied()));
                 seat.offers[round as usize % 2] = offers.collect();
             }
             None => self.order.reach_barrier(thread, round),
@@ -160,7 +164,8 @@ impl<'p> Grid<'p> {
         };
         for &Take { to, lane, which } in taken {
             let partner = thread / WARP * WARP + frame.words[lane as usize] as usize;
-            let Some((datum, spread)) = self.seats.get(partner).and_then(|seat| seat.offers[round as usize % 2].get(which))
+            let Some((datum, spread)) =
+                self.seats.get(partner).and_then(|seat| seat.offers[round as usize % 2].get(which))
             else {
                 let count = self.seats.len();
                 let message = format!("this shuffle takes from thread {partner}, but the block has {count}");
@@ -191,8 +196,10 @@ impl<'p> Grid<'p> {
             return self.touch_own(number, storage.serial, access, frame);
         }
         let thread = Thread { block: self.position.map(|at| at as u32), number: number as u32 };
-        let (moment, barriers) = (self.background.unwrap_or_else(|| self.order.now(number)), self.block.rounds);
-        let touch = Touch { thread, barriers, moment, is_background: self.background.is_some(), is_write, access };
+        let (moment, barriers) =
+            (self.background.unwrap_or_else(|| self.order.now(number)), self.block.rounds);
+        let touch =
+            Touch { thread, barriers, moment, is_background: self.background.is_some(), is_write, access };
         self.races.record(storage.serial, position, touch, &self.order, frame)
     }
 
@@ -203,7 +210,10 @@ impl<'p> Grid<'p> {
             (Some((_, last)), Some(moment)) => *last = moment,
             (None, Some(moment)) => busy.push((serial, moment)),
             (Some((_, last)), None) if !self.order.has_seen(thread, *last) => {
-                let message = format!("race: a product that nothing has waited for may still write {}", access.site.text);
+                let message = format!(
+                    "race: a product that nothing has waited for may still write {}",
+                    access.site.text
+                );
                 return Err(access.site.fault(&message, frame));
             }
             _ => {}

@@ -103,23 +103,44 @@ impl Order {
 
     pub fn set_signal(&mut self, signal: &Signal, arrivals: i64, frame: &Frame) -> Result<()> {
         let (agent, (gathered, released)) = (3 * self.clocks.len() + self.signals.len(), Default::default());
-        let fresh = Phases { agent, ended: 0, arrivals, missing_arrivals: arrivals, missing_bytes: 0, gathered, released };
+        let fresh = Phases {
+            agent,
+            ended: 0,
+            arrivals,
+            missing_arrivals: arrivals,
+            missing_bytes: 0,
+            gathered,
+            released,
+        };
         match self.signals.insert(signal.key(frame)?, fresh) {
-            Some(_) => Err(signal.0.site.fault(&format!("{} is a signal already", signal.0.site.text), frame)),
+            Some(_) => {
+                Err(signal.0.site.fault(&format!("{} is a signal already", signal.0.site.text), frame))
+            }
             None => Ok(()),
         }
     }
 
     /// Counts arrivals, and bytes that are expected or, if negative, have come.
-    pub fn count(&mut self, thread: usize, signal: &Signal, arrivals: i64, bytes: i64, frame: &Frame) -> Result<()> {
+    pub fn count(
+        &mut self,
+        thread: usize,
+        signal: &Signal,
+        arrivals: i64,
+        bytes: i64,
+        frame: &Frame,
+    ) -> Result<()> {
         let (phases, own) = (phases(&mut self.signals, signal, frame)?, &mut self.clocks[thread]);
         if arrivals > 0 {
             own.raise(thread, own.get(thread) + 1);
             phases.gathered.join(own);
         }
-        (phases.missing_arrivals, phases.missing_bytes) = (phases.missing_arrivals - arrivals, phases.missing_bytes + bytes);
+        (phases.missing_arrivals, phases.missing_bytes) =
+            (phases.missing_arrivals - arrivals, phases.missing_bytes + bytes);
         if phases.missing_arrivals < 0 {
-            return Err(signal.0.site.fault(&format!("{} has more arrivals than a phase takes", signal.0.site.text), frame));
+            return Err(signal
+                .0
+                .site
+                .fault(&format!("{} has more arrivals than a phase takes", signal.0.site.text), frame));
         }
         if (phases.missing_arrivals, phases.missing_bytes) == (0, 0) {
             (phases.ended, phases.missing_arrivals) = (phases.ended + 1, phases.arrivals);
@@ -140,7 +161,12 @@ impl Order {
     }
 }
 
-fn phases<'a>(signals: &'a mut Map<(u64, usize), Phases>, signal: &Signal, frame: &Frame) -> Result<&'a mut Phases> {
-    let unset = || signal.0.site.fault(&format!("{} is no signal: nothing has set it", signal.0.site.text), frame);
+fn phases<'a>(
+    signals: &'a mut Map<(u64, usize), Phases>,
+    signal: &Signal,
+    frame: &Frame,
+) -> Result<&'a mut Phases> {
+    let unset =
+        || signal.0.site.fault(&format!("{} is no signal: nothing has set it", signal.0.site.text), frame);
     signals.get_mut(&signal.key(frame)?).ok_or_else(unset)
 }

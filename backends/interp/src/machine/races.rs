@@ -25,7 +25,8 @@ pub struct Touch<'p> {
 
 impl Touch<'_> {
     fn is_unordered_with(&self, later: &Touch<'_>, order: &Order) -> bool {
-        let may_overlap = self.is_background || (self.thread != later.thread && self.barriers == later.barriers);
+        let may_overlap =
+            self.is_background || (self.thread != later.thread && self.barriers == later.barriers);
         self.thread.block != later.thread.block
             || (may_overlap && !order.has_seen(later.thread.number as usize, self.moment))
     }
@@ -55,7 +56,13 @@ pub struct Races<'p> {
 
 impl<'p> Races<'p> {
     pub fn new(threads: [usize; 3], first_shared: u64) -> Races<'p> {
-        Races { threads, first_shared, global: Map::default(), shared: Map::default(), places: Map::default() }
+        Races {
+            threads,
+            first_shared,
+            global: Map::default(),
+            shared: Map::default(),
+            places: Map::default(),
+        }
     }
 
     pub fn enter_block(&mut self) {
@@ -67,13 +74,22 @@ impl<'p> Races<'p> {
         self.places.insert(serial, (offset, element_bytes));
     }
 
-    pub fn record(&mut self, serial: u64, position: usize, touch: Touch<'p>, order: &Order, frame: &Frame) -> Result<()> {
+    pub fn record(
+        &mut self,
+        serial: u64,
+        position: usize,
+        touch: Touch<'p>,
+        order: &Order,
+        frame: &Frame,
+    ) -> Result<()> {
         let histories = if serial < self.first_shared { &mut self.global } else { &mut self.shared };
         let by_byte = self.places.get(&serial).map(|(offset, size)| (u64::MAX, offset + position * size));
         let history = histories.entry(by_byte.unwrap_or((serial, position))).or_default();
         let History { write, first_read, recent_reads: [one, other] } = &*history;
         let earlier = &[write, one, other, first_read][..if touch.is_write { 4 } else { 1 }];
-        if let Some(&earlier) = earlier.iter().copied().flatten().find(|it| it.is_unordered_with(&touch, order)) {
+        if let Some(&earlier) =
+            earlier.iter().copied().flatten().find(|it| it.is_unordered_with(&touch, order))
+        {
             return Err(self.race(earlier, touch, frame));
         }
         if touch.is_write {

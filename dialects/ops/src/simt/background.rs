@@ -183,7 +183,11 @@ impl Verify for CopyBulk {
             "expected a side of 1 to {MAX_BULK_SIDE} for each of at most {MAX_BULK_RANK} axes, found {extents:?}"
         );
         let (row, length) = (extents[extents.len() - 1] * bytes, &shape[shape.len() - 1]);
-        ensure!(swizzle_of(ir, self.tile(ir)) == Some(row), loc, "expected a tile with swizzled rows of {row} bytes");
+        ensure!(
+            swizzle_of(ir, self.tile(ir)) == Some(row),
+            loc,
+            "expected a tile with swizzled rows of {row} bytes"
+        );
         ensure!(
             length.as_constant().is_none_or(|length| length % (PIECE_BYTES / bytes) == 0),
             loc,

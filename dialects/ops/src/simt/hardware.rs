@@ -20,12 +20,15 @@ pub enum Hardware {
 impl Hardware {
     /// What an op cannot run without.
     pub fn needed_by(ir: &Body, op: Op) -> Option<Hardware> {
-        let queue = || ir.cast::<Commit>(op).map(|it| it.queue(ir)).or_else(|| Some(ir.cast::<Wait>(op)?.queue(ir)));
+        let queue =
+            || ir.cast::<Commit>(op).map(|it| it.queue(ir)).or_else(|| Some(ir.cast::<Wait>(op)?.queue(ir)));
         Some(match ir.name(op).as_str() {
             "simt.group_mma" | "simt.fence_sums" => Hardware::Groups,
             "simt.commit" | "simt.wait" if queue() == Some(Queue::Products) => Hardware::Groups,
             "tile.mma" if ir.cast::<tile::Mma>(op)?.groups(ir) => Hardware::Groups,
-            "simt.copy_bulk" | "simt.set_signal" | "simt.arrive" | "simt.expect" | "simt.await" => Hardware::CopyEngine,
+            "simt.copy_bulk" | "simt.set_signal" | "simt.arrive" | "simt.expect" | "simt.await" => {
+                Hardware::CopyEngine
+            }
             "simt.barrier" if ir.cast::<Barrier>(op)?.publish(ir) => Hardware::CopyEngine,
             "tile.copy" if ir.cast::<tile::Copy>(op)?.bulk(ir) => Hardware::CopyEngine,
             "tile.mma" | "tile.copy" | "simt.commit" | "simt.wait" => Hardware::TensorCores,

@@ -31,7 +31,11 @@ pub fn place_of_sum(lane: &Expr, number: &Expr) -> [Expr; 2] {
 
 fn verify_sums(ir: &Body, op: Op, sums: Type, factors: Type) -> Result<()> {
     let expected = if factors.float_kind().is_some() { Type::f32() } else { Type::int(32) };
-    ensure!(factors.int_width().is_none_or(|bits| bits == 8), ir.loc(op), "expected floats or bytes, found {factors}");
+    ensure!(
+        factors.int_width().is_none_or(|bits| bits == 8),
+        ir.loc(op),
+        "expected floats or bytes, found {factors}"
+    );
     ensure!(sums == expected, ir.loc(op), "expected sums of {expected} for {factors}, found {sums}");
     Ok(())
 }
@@ -182,7 +186,8 @@ impl WritesFirst for GroupMma {}
 impl Verify for GroupMma {
     fn verify(&self, ir: &Body) -> Result<()> {
         let (op, loc, columns, factors) = (self.op(), ir.loc(*self), self.columns(ir), self.factors(ir));
-        let [left, right] = factors.each_ref().map(|it| verify_element(ir, op, it.buffer, &it.first, Scope::Shared));
+        let [left, right] =
+            factors.each_ref().map(|it| verify_element(ir, op, it.buffer, &it.first, Scope::Shared));
         let (element, sums) = (left?, verify_element(ir, op, self.sums(ir), &self.first(ir), Scope::Local)?);
         let bytes = verify_alike(ir, op, element, right?)?;
         ensure!(bytes <= 2, loc, "expected halves or bytes for a group of warps, found {element}");
@@ -218,7 +223,8 @@ impl Verify for FenceSums {
         let ty = verify_element(ir, self.op(), self.sums(ir), &[0.into()], Scope::Local)?;
         let length = BufferType::of_value(ir, self.sums(ir)).shape[0].as_constant();
         ensure!(
-            [Type::f32(), Type::int(32)].contains(&ty) && length.is_some_and(|it| (1..=MAX_GROUP_COLUMNS).contains(&it)),
+            [Type::f32(), Type::int(32)].contains(&ty)
+                && length.is_some_and(|it| (1..=MAX_GROUP_COLUMNS).contains(&it)),
             ir.loc(*self),
             "expected at most {MAX_GROUP_COLUMNS} sums of f32 or i32, found {}",
             ir.ty(self.sums(ir))

@@ -34,7 +34,8 @@ pub fn swizzle_of(ir: &Body, buffer: Value) -> Option<i64> {
 
 /// The bytes of its block's memory that an allocation has been put in.
 pub fn place_of(ir: &Body, alloc: Alloc) -> Option<std::ops::Range<i64>> {
-    let (start, ty) = (ir.attr(alloc.op(), OFFSET_ATTR)?.as_i64()?, BufferType::of_value(ir, alloc.buffer(ir)));
+    let (start, ty) =
+        (ir.attr(alloc.op(), OFFSET_ATTR)?.as_i64()?, BufferType::of_value(ir, alloc.buffer(ir)));
     Some(start..start.checked_add(shaped::bytes_of(&ty.shape, ty.element)?)?)
 }
 
@@ -56,8 +57,13 @@ pub(crate) fn verify_layout(ir: &Body, alloc: Alloc) -> Result<()> {
     ensure!(is_of_block, loc, "expected a layout only on a shared allocation directly in a launch");
     let alignment = if swizzle.is_some() { TILE_ALIGNMENT } else { PIECE_BYTES };
     if let Some(offset) = offset {
-        let is_aligned = place_of(ir, alloc).is_some_and(|place| place.start >= 0 && place.start % alignment == 0);
-        ensure!(is_aligned, loc, "expected a constant shape at a multiple of {alignment} bytes, found {offset}");
+        let is_aligned =
+            place_of(ir, alloc).is_some_and(|place| place.start >= 0 && place.start % alignment == 0);
+        ensure!(
+            is_aligned,
+            loc,
+            "expected a constant shape at a multiple of {alignment} bytes, found {offset}"
+        );
     }
     let Some(swizzle) = swizzle else { return Ok(()) };
     let fits = match (swizzle.as_i64(), &ty.shape[..], tile_element_bytes(ty.element)) {
@@ -66,7 +72,12 @@ pub(crate) fn verify_layout(ir: &Body, alloc: Alloc) -> Result<()> {
         }
         _ => false,
     };
-    ensure!(fits, loc, "expected eights of rows of 32, 64 or 128 bytes, as the swizzle {swizzle} says, found {}", ir.ty(buffer));
+    ensure!(
+        fits,
+        loc,
+        "expected eights of rows of 32, 64 or 128 bytes, as the swizzle {swizzle} says, found {}",
+        ir.ty(buffer)
+    );
     let views = ir.users(buffer).into_iter().filter_map(|user| ir.cast::<crate::tir::View>(user));
     let is_whole = |view: &crate::tir::View| view.offset(ir).is(0);
     ensure!({ views }.all(|view| is_whole(&view)), loc, "expected no view of a part of a swizzled buffer");
@@ -87,12 +98,19 @@ pub fn is_only_read(ir: &Body, at: Use) -> bool {
 }
 
 /// Checks an element of a buffer in one kind of memory, for an op of a launch, and returns its scalar type.
-pub(super) fn verify_element(ir: &Body, op: Op, buffer: Value, indices: &[Expr], scope: Scope) -> Result<Type> {
+pub(super) fn verify_element(
+    ir: &Body,
+    op: Op,
+    buffer: Value,
+    indices: &[Expr],
+    scope: Scope,
+) -> Result<Type> {
     super::threads::verify_in_launch(ir, op)?;
     shaped::verify_subscripts(ir, op, buffer, indices.len())?;
     let storage = storage_of(ir, buffer);
     let is_in_launch = ir.defining_op(storage).is_some_and(|made| ir.enclosing::<Launch>(made).is_some());
-    let is_of_block = ir.defining_op(storage).and_then(|made| ir.parent(made)).is_some_and(|op| ir.is::<Launch>(op));
+    let is_of_block =
+        ir.defining_op(storage).and_then(|made| ir.parent(made)).is_some_and(|op| ir.is::<Launch>(op));
     let (is_there, wanted) = match scope {
         Scope::Global => (!is_in_launch, "a buffer from outside the launch"),
         Scope::Shared => (is_of_block, "a shared allocation directly in the launch"),
@@ -108,6 +126,8 @@ pub(super) fn verify_element(ir: &Body, op: Op, buffer: Value, indices: &[Expr],
 pub(super) fn verify_alike(ir: &Body, op: Op, first: Type, second: Type) -> Result<i64> {
     match tile_element_bytes(first).filter(|_| first == second) {
         Some(bytes) => Ok(bytes),
-        None => bail!(ir.loc(op), "expected one element type of 8, 16 or 32 bits, found {first} and {second}"),
+        None => {
+            bail!(ir.loc(op), "expected one element type of 8, 16 or 32 bits, found {first} and {second}")
+        }
     }
 }

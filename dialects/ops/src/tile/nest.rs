@@ -78,7 +78,10 @@ impl Nest {
         }
         let [first, second] = variables.map(|variable| ir.show(&variable));
         let found = format!("{}[{}]", ir.show(&buffer), ir.show(&indices));
-        bail!(ir.loc(access), "expected one axis that steps with {first} and one with {second}, found {found}")
+        bail!(
+            ir.loc(access),
+            "expected one axis that steps with {first} and one with {second}, found {found}"
+        )
     }
 
     pub(super) fn check_depth(&self, ir: &Body, op: Op, expected: usize) -> Result<()> {

@@ -84,7 +84,8 @@ pub struct Product {
 fn update(ir: &Body, nest: &Nest) -> Option<(Load, Op, [Value; 2])> {
     let add = ir.defining_op(nest.store.value(ir)).filter(|&op| ir.is::<AddF>(op) || ir.is::<AddI>(op))?;
     let &[a, b] = ir.operands(add) else { return None };
-    let (old, term) = ir.defined_by::<Load>(a).map(|old| (old, b)).or_else(|| Some((ir.defined_by(b)?, a)))?;
+    let (old, term) =
+        ir.defined_by::<Load>(a).map(|old| (old, b)).or_else(|| Some((ir.defined_by(b)?, a)))?;
     let multiply = ir.defining_op(term).filter(|&op| ir.is::<MulF>(op) || ir.is::<MulI>(op))?;
     let is_same = (old.buffer(ir), old.indices(ir)) == (nest.store.buffer(ir), nest.store.indices(ir));
     let is_plain = is_same && nest.loads.contains(&old) && old.guard(ir).is_empty();
@@ -118,14 +119,19 @@ impl Mma {
             nest.window(ir, load.op(), [side, depth]).map(|tile| Factor { tile, widening })
         };
         let factors = [factor(loads[0], row)?, factor(loads[1], column)?];
-        let product = Product { sums, factors, shape: [row, column, depth].map(|at| nest.axes[at].1), element };
+        let product =
+            Product { sums, factors, shape: [row, column, depth].map(|at| nest.axes[at].1), element };
         self.check_shape(ir, &product).map(|()| product)
     }
 
     fn check_shape(self, ir: &Body, product: &Product) -> Result<()> {
         let (loc, [rows, columns, depth]) = (ir.loc(self), product.shape);
         let is_tf32 = product.factors[0].widening == Widening::Tf32;
-        ensure!(!(self.groups(ir) && is_tf32), loc, "expected halves or bytes for groups of warps, found f32");
+        ensure!(
+            !(self.groups(ir) && is_tf32),
+            loc,
+            "expected halves or bytes for groups of warps, found f32"
+        );
         let (height, widest) =
             if self.groups(ir) { (GROUP_ROWS, MAX_GROUP_COLUMNS) } else { (WARP_ROWS, MAX_TILE_SIDE) };
         let step = step_depth(product.element);
@@ -145,7 +151,8 @@ impl Mma {
 }
 
 fn loaded_factor(ir: &Body, nest: &Nest, value: Value, mma: Mma) -> Result<(Load, Widening)> {
-    let found = Widening::of(ir, value).and_then(|(widening, narrow)| Some((ir.defined_by(narrow)?, widening)));
+    let found =
+        Widening::of(ir, value).and_then(|(widening, narrow)| Some((ir.defined_by(narrow)?, widening)));
     let Some((load, widening)) = found.filter(|(load, _): &(Load, _)| nest.loads.contains(load)) else {
         bail!(
             ir.loc(mma),

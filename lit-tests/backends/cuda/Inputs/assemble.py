@@ -12,7 +12,10 @@ folder = Path(os.environ["TERRACE_NVRTC"])
 ctypes.CDLL(str(next(folder.glob("libnvrtc-builtins.so*"))))
 nvrtc = ctypes.CDLL(str(next(folder.glob("libnvrtc.so*"))))
 program = ctypes.c_void_p()
-assert nvrtc.nvrtcCreateProgram(ctypes.byref(program), sys.stdin.buffer.read(), b"kernels.cu", 0, None, None) == 0
+assert (
+    nvrtc.nvrtcCreateProgram(ctypes.byref(program), sys.stdin.buffer.read(), b"kernels.cu", 0, None, None)
+    == 0
+)
 options = [f"-arch={sys.argv[1]}".encode(), b"--fmad=false", b"--disable-warnings", b"--ptxas-options=-v"]
 status = nvrtc.nvrtcCompileProgram(program, len(options), (ctypes.c_char_p * len(options))(*options))
 

@@ -21,6 +21,18 @@ static thread_local int depth;
 static bool is_initialised;
 static std::map<void *, size_t> &blocks = *new std::map<void *, size_t>;
 
+// What has been asked of a stream other than the default one. Tests may read and set these.
+extern "C" {
+struct {
+  long stream, is_capturing, launches, copies, waits, allocations;
+} mock_stream;
+void *TVMFFIEnvGetStream(int, int) { return (void *)mock_stream.stream; }
+}
+#define ON_STREAM(counter) \
+  IN_CONTEXT; \
+  REQUIRE((long)stream == mock_stream.stream); \
+  mock_stream.counter++
+
 static int failure(const char *function) {
   static int calls;
   const char *setting = getenv("MOCK_FAILS");
@@ -49,9 +61,9 @@ int cuDeviceGetCount(int *count) {
   return *count = 2, 0;
 }
 int cuDeviceGet(int *device, int ordinal) { return *device = ordinal, 0; }
-int cuDeviceGetName(char *name, int room, int device) { return snprintf(name, room, device ? "Mock Hopper" : "Mock Ampere"), 0; }
+int cuDeviceGetName(char *name, int room, int device) { return snprintf(name, room, device ? "Mock Hopper" : "Mock Turing"), 0; }
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
-  std::map<int, int> known = {{1, 1024}, {2, 1024}, {3, 1024}, {4, 64}, {8, 49152}, {16, 4}, {75, 8 + device}, {76, 0}};
+  std::map<int, int> known = {{1, 1024}, {2, 1024}, {3, 1024}, {4, 64}, {8, 49152}, {16, 4}, {75, 7 + 2 * device}, {76, device ? 0 : 5}, {97, 232448}};
   return *value = known.at(attribute), 0;
 }
 int cuDeviceTotalMem_v2(size_t *bytes, int) { return *bytes = size_t(1) << 30, 0; }
@@ -67,8 +79,9 @@ int cuCtxPopCurrent_v2(void **context) {
   REQUIRE(depth == 1);
   return *context = &blocks, depth--, 0;
 }
-int cuStreamSynchronize(void *) {
-  IN_CONTEXT;
+int cuStreamSynchronize(void *stream) {
+  ON_STREAM(waits);
+  REQUIRE(!mock_stream.is_capturing);
   return 0;
 }
 int cuModuleLoadData(void **module, const char *path) {
@@ -99,6 +112,22 @@ int cuMemFree_v2(void *memory) {
   REQUIRE(blocks.erase(memory));
   return free(memory), 0;
 }
+int cuFuncSetAttribute(void *, int, int) { abort(); }
+int cuMemPoolCreate(void **pool, const void *) { return *pool = &blocks, 0; }
+int cuMemPoolSetAttribute(void *, int, void *) { return 0; }
+int cuStreamIsCapturing(void *, int *state) { return *state = mock_stream.is_capturing, 0; }
+int cuMemAllocFromPoolAsync(void **memory, size_t bytes, void *, void *stream) {
+  ON_STREAM(allocations);
+  return cuMemAlloc_v2(memory, bytes);
+}
+int cuMemFreeAsync(void *memory, void *stream) {
+  REQUIRE((long)stream == mock_stream.stream);
+  return cuMemFree_v2(memory);
+}
+int cuMemcpyAsync(void *to, const void *from, size_t bytes, void *stream) {
+  ON_STREAM(copies);
+  return memcpy(to, from, bytes), 0;
+}
 int cuMemcpyHtoD_v2(void *memory, const void *host, size_t bytes) {
   IN_CONTEXT;
   REQUIRE(blocks[memory] >= bytes);
@@ -110,8 +139,8 @@ int cuMemcpyDtoH_v2(void *host, void *memory, size_t bytes) {
   return memcpy(host, memory, bytes), 0;
 }
 int cuLaunchKernel(void *function, unsigned gx, unsigned gy, unsigned gz, unsigned tx, unsigned ty, unsigned tz, unsigned,
-                   void *, void **parameters, void **) {
-  IN_CONTEXT;
+                   void *stream, void **parameters, void **) {
+  ON_STREAM(launches);
   REQUIRE(gx && gy && gz && gy <= 65535 && gz <= 65535 && tx * ty * tz <= 1024 && tz <= 64);
   unsigned sizes[] = {gx, gy, gz, tx, ty, tz};
   return ((void (*)(unsigned *, void **))function)(sizes, parameters), 0;
@@ -150,6 +179,6 @@ int nvrtcGetCUBIN(Program *program, char *code) { return strcpy(code, program->l
 int nvrtcGetPTXSize(Program *program, size_t *size) { return nvrtcGetCUBINSize(program, size); }
 int nvrtcGetPTX(Program *program, char *code) { return nvrtcGetCUBIN(program, code); }
 int nvrtcGetNumSupportedArchs(int *count) { return *count = 2, 0; }
-int nvrtcGetSupportedArchs(int *known) { return known[0] = 80, known[1] = 90, 0; }
+int nvrtcGetSupportedArchs(int *known) { return known[0] = 75, known[1] = 90, 0; }
 const char *nvrtcGetErrorString(int) { return "NVRTC_ERROR_COMPILATION"; }
 }

@@ -36,10 +36,18 @@ static int __ffs(int x) { return __builtin_ffs(x); }
 static int __ffsll(long long x) { return __builtin_ffsll(x); }
 static int atomicCAS(int *address, int old, int value) { return __sync_val_compare_and_swap(address, old, value); }
 
-// The only inline PTX converts `a` to `converted`, between f16 and f32.
-static void mock_convert(unsigned short from, float &to) { to = __builtin_bit_cast(_Float16, from); }
-static void mock_convert(float from, unsigned short &to) { to = __builtin_bit_cast(unsigned short, (_Float16)from); }
-#define asm(...) mock_convert(a, converted)
+// Inline PTX computes `result` from `a`, and perhaps from `b`. That of tensor cores is not run here.
+static unsigned short b;
+static float mock_float(unsigned short x) { return __builtin_bit_cast(_Float16, x); }
+static float mock_float(float x) { return x; }
+static void mock_set(float &result, float x) { result = x; }
+static void mock_set(unsigned short &result, float x) { result = __builtin_bit_cast(unsigned short, (_Float16)x); }
+static float mock_ptx(const char *text, float x, float y) {
+  auto is = [&](const char *name) { return strncmp(text + 1, name, 3) == 0; };
+  if (is("add") || is("sub") || is("mul")) return is("mul") ? x * y : is("add") ? x + y : x - y;
+  return is("ex2") ? exp2f(x) : is("rcp") ? 1 / x : is("cvt") ? x : (abort(), 0);
+}
+#define asm(...) mock_set(result, mock_ptx(#__VA_ARGS__, mock_float(a), mock_float(b)))
 
 static struct { unsigned x, y, z; } blockIdx, threadIdx;
 enum MockState { MOCK_READY, MOCK_AT_BARRIER, MOCK_AT_SHUFFLE, MOCK_DONE };

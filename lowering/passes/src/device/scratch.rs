@@ -1,8 +1,8 @@
 //! Temporaries that are too large for a thread's own memory.
 
-use terrace_dialects::{Shaped, element_bytes};
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
+use terrace_dialects::{Shaped, element_bytes};
 use terrace_ir::{Body, Builder, Expr, Value};
 
 /// The most that a thread keeps for itself. A driver reserves this for every thread that could run.

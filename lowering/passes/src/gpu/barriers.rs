@@ -14,7 +14,13 @@ use terrace_dialects::simt::{Barrier, Launch};
 use terrace_dialects::tir::{For, Scope, While};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Op, Place, recurse};
 
-pub(super) fn insert_barriers(ir: &mut Body, launch: Launch, layout: &Layout, memory: &Plan, tiles: &Lowered) {
+pub(super) fn insert_barriers(
+    ir: &mut Body,
+    launch: Launch,
+    layout: &Layout,
+    memory: &Plan,
+    tiles: &Lowered,
+) {
     let written = written_storages(ir, launch.op());
     let is_contested = |access: &Access| {
         let is_private =

@@ -42,8 +42,10 @@ fn check_block(ir: &Body, launch: Launch, gpu: &Gpu, target: &Target) -> Result<
     );
     let allocs = ir.ops(launch.body(ir)).filter_map(|op| ir.cast::<Alloc>(op));
     let shared: Vec<_> = allocs.filter(|alloc| scope_of(ir, alloc.buffer(ir)) == Scope::Shared).collect();
-    let (mut others, placed) = (shared.iter().filter(|&&alloc| place_of(ir, alloc).is_none()), placed_bytes(ir, launch));
-    let declared = others.try_fold(0i64, |total, &alloc| shared_bytes(ir, alloc).map(|bytes| total.saturating_add(bytes)))?;
+    let (mut others, placed) =
+        (shared.iter().filter(|&&alloc| place_of(ir, alloc).is_none()), placed_bytes(ir, launch));
+    let declared = others
+        .try_fold(0i64, |total, &alloc| shared_bytes(ir, alloc).map(|bytes| total.saturating_add(bytes)))?;
     check_total(ir, launch, &shared, declared, Room::of(target, false))?;
     check_total(ir, launch, &shared, declared.saturating_add(placed), Room::of(target, true))
 }

@@ -55,7 +55,8 @@ fn lower_threads(ir: &mut Body, launch: Launch, context: &PassContext<'_>) -> Re
     // Who runs a write depends on where its buffer is, and what needs a barrier on who runs it.
     let buffers = placement::place_buffers(ir, launch, &cells, context)?;
     leader::give_writes_to_leaders(ir, launch);
-    let memory = shared::Plan::new(ir, launch, buffers, shared::Room::of(context.target()?, tiles.has_tiles))?;
+    let memory =
+        shared::Plan::new(ir, launch, buffers, shared::Room::of(context.target()?, tiles.has_tiles))?;
     let layout = Layout::of(ir, launch);
     barriers::insert_barriers(ir, launch, &layout, &memory, &tiles);
     memory.apply(ir, launch);

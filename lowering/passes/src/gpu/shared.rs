@@ -5,9 +5,9 @@ use super::storage::{new_buffer, users_of_storage};
 use itertools::Itertools;
 use std::ops::Range;
 use terrace_dialects::simt::{Launch, OFFSET_ATTR, TILE_ALIGNMENT};
+use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
 use terrace_dialects::{bytes_of, element_bytes};
 use terrace_ir::syntax::Parameter;
-use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
 use terrace_ir::{Body, Builder, Map, Op, Place, Result, Type, Value, error};
 use terrace_target::Target;
 
@@ -40,8 +40,13 @@ pub(super) struct Room {
 
 impl Room {
     pub fn of(target: &Target, has_tiles: bool) -> Room {
-        let (gpu, cores) = (target.gpu().expect("checked to have one"), target.tensor_cores().filter(|_| has_tiles));
-        Room { gpu: gpu.name, bytes: cores.map_or(gpu.shared_bytes, |it| it.shared_bytes), is_untyped: cores.is_some() }
+        let (gpu, cores) =
+            (target.gpu().expect("checked to have one"), target.tensor_cores().filter(|_| has_tiles));
+        Room {
+            gpu: gpu.name,
+            bytes: cores.map_or(gpu.shared_bytes, |it| it.shared_bytes),
+            is_untyped: cores.is_some(),
+        }
     }
 }
 
@@ -113,7 +118,8 @@ impl Plan {
         let fits =
             |tenant: &&mut Tenant| tenant.element == element && (least..1 << 32).contains(&tenant.bytes);
         let mut members = self.0.iter_mut().filter(fits).sorted_by_key(|tenant| -tenant.bytes).collect_vec();
-        let (mut spans, size, is_untyped) = (Vec::<Range<i64>>::new(), element_bytes(element), self.1.is_untyped);
+        let (mut spans, size, is_untyped) =
+            (Vec::<Range<i64>>::new(), element_bytes(element), self.1.is_untyped);
         let step = if is_untyped { TILE_ALIGNMENT } else { ALIGNMENT / size.min(8) * size };
         for tenant in &members {
             let is_live = |(other, _): &(&&mut Tenant, _)| overlap(&other.life, &tenant.life);
@@ -125,7 +131,10 @@ impl Plan {
         }
         let saves =
             spans.iter().map(|span| span.end).max() < Some(members.iter().map(|tenant| tenant.bytes).sum());
-        members.iter_mut().zip(spans).for_each(|(tenant, span)| tenant.span = (saves || is_untyped).then_some(span));
+        members
+            .iter_mut()
+            .zip(spans)
+            .for_each(|(tenant, span)| tenant.span = (saves || is_untyped).then_some(span));
     }
 
     /// The element type and the bytes of each pool.

@@ -5,10 +5,10 @@ use super::expand_arith::integer_to_float;
 use terrace_dialects::arith::{IntPredicate::*, *};
 use terrace_dialects::math::{AbsF, CopySign, Exp, Exp2, Fma};
 use terrace_dialects::simt::{ESTIMATE_ATTR, launch_of};
-use terrace_target::Kind;
 use terrace_dialects::tir::Reduce;
 use terrace_ir::{Attr, Body, Builder, FloatKind, Op, Result, Traits, Type, Value};
 use terrace_rewrite::{PassContext, pass};
+use terrace_target::Kind;
 
 pass! {
     /// Computes each f16 and bf16 op in f32 and rounds its result, then expands the conversions
@@ -108,7 +108,8 @@ fn compute_on_cuda(b: &mut Builder<'_>, op: Op) -> Option<Value> {
         let (guess, negated) = (b.binary::<MulF>(x, inverse), b.unary::<NegF>(y));
         let rest = Fma::emit(b, negated, guess, x);
         // The rest is NaN where an operand is infinite or the divisor zero, and the guess is right then.
-        let (better, is_off) = (Fma::emit(b, rest, inverse, guess), b.compare_floats(rest, FloatPredicate::One, 0.0));
+        let (better, is_off) =
+            (Fma::emit(b, rest, inverse, guess), b.compare_floats(rest, FloatPredicate::One, 0.0));
         b.unless(guess, is_off, better)
     } else {
         return compute_wider(b, op);

@@ -5,9 +5,9 @@ use super::calculate::{Calculate, Operand, expand_each};
 use std::f64::consts::{LN_2, LOG2_E};
 use terrace_dialects::arith::{FloatPredicate::*, *};
 use terrace_dialects::math::{AbsF, CopySign, Fma, PowF, Sqrt};
+use terrace_dialects::simt::launch_of;
 use terrace_ir::{Body, Builder, Op, Result, Type, Value};
 use terrace_rewrite::{PassContext, pass};
-use terrace_dialects::simt::launch_of;
 use terrace_target::{Arch, Kind};
 
 pass! {

@@ -1,9 +1,9 @@
 //! The rule for contractions: products, batched or not, and convolutions, which are products whose
 //! rows, columns and depth are each several axes. It chooses among kernels, at run time if need be.
 
-use super::{cores, rows};
 use super::spread::{in_parts, start_afresh};
 use super::tiles::{self, Tiles};
+use super::{cores, rows};
 use crate::pattern::Pattern;
 use crate::product::{Product, Roles, in_groups, no_product, variant};
 use crate::steps::{ceil_div, continues_from_output, pattern_of};

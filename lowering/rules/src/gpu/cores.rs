@@ -24,7 +24,7 @@ use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule};
 use terrace_target::{Gpu, TensorCores};
 
 /// The writes back that a thread has under way at once.
-const ROUNDS_IN_FLIGHT: i64 = 4;
+const ROUNDS_IN_FLIGHT: i64 = 8;
 /// What a kernel needs beside its ring of tiles.
 const SPARE_BYTES: i64 = 2 << 10;
 /// The shared memory with which two blocks still fit on one of Hopper's cores.
@@ -49,12 +49,12 @@ const fn shape(rows: i64, columns: i64, row_bytes: i64, stages: i64) -> Shape {
 const SHAPES: [Shape; 8] = [
     shape(128, 256, 128, 4),
     shape(128, 128, 128, 4),
-    shape(128, 64, 128, 4),
-    shape(64, 64, 256, 3),
+    shape(128, 64, 256, 4),
+    shape(64, 64, 256, 4),
     shape(64, 32, 256, 8),
-    shape(32, 32, 512, 6),
+    shape(32, 32, 512, 4),
     shape(32, 16, 512, 8),
-    shape(16, 16, 512, 6),
+    shape(16, 16, 512, 8),
 ];
 /// For operands that threads must load and store themselves.
 const UNALIGNED_SHAPES: [Shape; 3] = [shape(128, 128, 64, 1), shape(64, 64, 128, 1), shape(32, 32, 128, 1)];
@@ -62,7 +62,8 @@ const UNALIGNED_SHAPES: [Shape; 3] = [shape(128, 128, 64, 1), shape(64, 64, 128,
 /// The bytes of a stored factor, if the block sums products that tensor cores take.
 pub(super) fn factor_bytes(ir: &Body, pattern: &Pattern) -> Option<i64> {
     let [update] = updates(ir, pattern.block)?[..] else { return None };
-    let multiply = ir.defining_op(update.term).filter(|&op| Combiner::of(ir, op) == Some(Combiner::Product))?;
+    let multiply =
+        ir.defining_op(update.term).filter(|&op| Combiner::of(ir, op) == Some(Combiner::Product))?;
     let narrow = ir.operands(multiply).iter().map(|&factor| Widening::of(ir, factor).map(|it| ir.ty(it.1)));
     let element = { narrow }.all_equal_value().ok()?.filter(|_| update.combiner == Combiner::Sum)?;
     Some(terrace_dialects::element_bytes(element))
@@ -83,8 +84,12 @@ pub(super) fn steps(
     let volume = |axes: &[usize]| pattern.volume(axes.iter().copied()).ok_or_else(no_product);
     let (batch, height, width) = (volume(&roles.batch)?, volume(&roles.rows)?, volume(&roles.columns)?);
     let row_length = |read: &Subscripts| BufferType::of_value(s.ir(), read.buffer).shape.pop();
-    let lengths = operands(&pattern, &roles.depth).into_iter().filter_map(row_length).filter(|it| it.as_constant().is_none());
-    let aligned = lengths.unique().map(|length| Cond::equal(length.modulo(PIECE_BYTES / bytes), 0)).collect_vec();
+    let lengths = operands(&pattern, &roles.depth)
+        .into_iter()
+        .filter_map(row_length)
+        .filter(|it| it.as_constant().is_none());
+    let aligned =
+        lengths.unique().map(|length| Cond::equal(length.modulo(PIECE_BYTES / bytes), 0)).collect_vec();
 
     let mut rest = Some(product);
     let fast = variant_if(s, &mut rest, &aligned)?;
@@ -123,7 +128,8 @@ struct Kernel {
 
 impl Kernel {
     fn steps(&self, s: &mut Schedule<'_>, product: Product, pattern: &Pattern, roles: &Roles) -> Result<()> {
-        let runs_deep = |read: &&Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
+        let runs_deep =
+            |read: &&Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
         let deep_reads = pattern.reads.iter().filter(runs_deep).map(|read| read.op).collect_vec();
         let (product, axes @ [_, _, depth]) = one_axis_each(s, product, pattern, roles)?;
         let (sum, pattern) = (product.sum, pattern_of(s, product.sum)?);
@@ -149,11 +155,13 @@ impl Kernel {
         s.decompose_reduction(sum, None)?;
         let [by_pieces, in_bulk, by_warps, by_groups] = INTRINSICS;
         let is_turned = copies.iter().any(|(.., is_deep)| !is_deep);
-        let uses_groups =
-            self.cores.has_groups && rows % GROUP_ROWS == 0 && (self.bytes == 2 || (self.bytes == 1 && !is_turned));
+        let uses_groups = self.cores.has_groups
+            && rows % GROUP_ROWS == 0
+            && (self.bytes == 2 || (self.bytes == 1 && !is_turned));
         s.tensorize(sum, if uses_groups { by_groups } else { by_warps })?;
 
-        let all_in_bulk = |s: &mut Schedule<'_>| copies.iter().try_for_each(|&(copy, ..)| s.tensorize(copy, in_bulk));
+        let all_in_bulk =
+            |s: &mut Schedule<'_>| copies.iter().try_for_each(|&(copy, ..)| s.tensorize(copy, in_bulk));
         let (mut fetches, mut is_pipelined) = (Vec::new(), true);
         let is_bulk = self.cores.has_bulk_copies && rows >= GROUP_ROWS && s.attempt(all_in_bulk).is_ok();
         if !is_bulk {
@@ -168,7 +176,8 @@ impl Kernel {
         let slices = size_of(s, frame.slice).unwrap_or(i64::MAX);
         // Warps that also copy or load have gaps, which a second block on the core can fill.
         let bytes = if (is_bulk && uses_groups) || rows < 2 * GROUP_ROWS { i64::MAX } else { SHARED_BY_TWO };
-        let room = (self.cores.shared_bytes.min(bytes) - SPARE_BYTES) / ((rows + columns) * terms * self.bytes);
+        let room =
+            (self.cores.shared_bytes.min(bytes) - SPARE_BYTES) / ((rows + columns) * terms * self.bytes);
         if is_pipelined && slices > 1 {
             s.pipeline_copies(frame.slice, self.shape.stages.min(room).min(slices).max(2))?;
         }
@@ -181,7 +190,12 @@ impl Kernel {
 }
 
 /// Neighbouring threads take neighbouring pieces of a row, and each a piece of every so many rows.
-fn share_write_back(s: &mut Schedule<'_>, write_back: BlockHandle, [row, column, count]: [usize; 3], [rows, columns]: [i64; 2]) -> Result<()> {
+fn share_write_back(
+    s: &mut Schedule<'_>,
+    write_back: BlockHandle,
+    [row, column, count]: [usize; 3],
+    [rows, columns]: [i64; 2],
+) -> Result<()> {
     let (ir, block) = (s.ir(), s.block_of(write_back).expect("no step consumed it"));
     let stores = ir.all::<terrace_dialects::tir::Store>(block.op());
     let bits = stores.iter().filter_map(|store| ir.ty(store.value(ir)).bit_width()).min().unwrap_or(u32::MAX);
@@ -189,7 +203,11 @@ fn share_write_back(s: &mut Schedule<'_>, write_back: BlockHandle, [row, column,
     let loops = s.loops(write_back)?;
     let own: &[LoopHandle] = &loops[loops.len() - count..];
     let together = BLOCK_THREADS / (columns / lanes);
-    let down = s.split_into(own[row], &[ROUNDS_IN_FLIGHT.min(rows / together), together].map(Expr::from), terrace_schedule::Tail::Guard)?;
+    let down = s.split_into(
+        own[row],
+        &[ROUNDS_IN_FLIGHT.min(rows / together), together].map(Expr::from),
+        terrace_schedule::Tail::Guard,
+    )?;
     s.name_loops([down[0], down[1], down[2]], ["batch", "round", "ty"]);
     let [piece, lane] = s.split(own[column], lanes)?;
     s.name_loops([piece, lane], ["tx", "lane"]);

@@ -22,10 +22,15 @@ fn is_plain(ir: &Body, pattern: &Pattern, read: &Subscripts) -> bool {
 pub(super) fn buffers(ir: &Body, map: &Pattern, members: &[&Pattern]) -> Vec<Value> {
     let is_held = |&buffer: &Value| {
         let patterns = members.iter().copied().chain([map]);
-        let reads: Vec<_> = patterns.flat_map(|it| it.reads.iter().map(move |read| (it, read))).filter(|it| it.1.buffer == buffer).collect();
+        let reads: Vec<_> = patterns
+            .flat_map(|it| it.reads.iter().map(move |read| (it, read)))
+            .filter(|it| it.1.buffer == buffer)
+            .collect();
         let length = |pattern: &Pattern| pattern.axes.last().map(|axis| axis.extent.clone());
         reads.iter().any(|(pattern, _)| !pattern.is_map())
-            && reads.iter().all(|(pattern, read)| is_plain(ir, pattern, read) && length(pattern) == length(map))
+            && reads
+                .iter()
+                .all(|(pattern, read)| is_plain(ir, pattern, read) && length(pattern) == length(map))
     };
     itertools::Itertools::unique(map.reads.iter().map(|read| read.buffer)).filter(is_held).collect()
 }

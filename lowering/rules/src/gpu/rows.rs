@@ -160,7 +160,11 @@ fn steps(
     let patterns: Vec<_> = members.iter().map(|(_, member)| member).collect();
     let can_hold = team.held.is_some() && along.len() == 1 && pattern.is_map();
     for buffer in held::buffers(s.ir(), &pattern, &patterns).into_iter().filter(|_| can_hold) {
-        let copy = s.cache_read_for_all(anchor, BufferName::of(s.ir(), pattern.block, buffer), grid[grid.len() - 1])?;
+        let copy = s.cache_read_for_all(
+            anchor,
+            BufferName::of(s.ir(), pattern.block, buffer),
+            grid[grid.len() - 1],
+        )?;
         let loops = s.loops(copy)?;
         let (&last, outer) = loops[grid.len()..].split_last().expect("a row has an axis");
         let rows: Vec<_> = outer.iter().copied().filter(|&each| size_of(s, each) != Some(1)).collect();

@@ -83,7 +83,8 @@ pub(super) fn steps(
     let runs_deep = |read: &Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
     let deep_reads: Vec<_> =
         pattern.reads.iter().filter(|read| runs_deep(read)).map(|read| read.op).collect();
-    let (product @ Product { sum, write_back }, axes @ [row, column, depth]) = one_axis_each(s, product, pattern, roles)?;
+    let (product @ Product { sum, write_back }, axes @ [row, column, depth]) =
+        one_axis_each(s, product, pattern, roles)?;
     let pattern = pattern_of(s, sum)?;
     let sizes = [tiles.rows(), tiles.columns(), covering(pattern.size(depth), tiles.depth)];
     let spare_terms = if tiles.is_staged { SpareTerms::Identity } else { SpareTerms::Guarded };
@@ -145,7 +146,11 @@ impl Frame {
         let mut multiples = vec![1; pattern.axes.len()];
         (multiples[row], multiples[column]) = (sizes[0], sizes[1]);
         multiples[depth] = if spare_terms == SpareTerms::Guarded { 1 } else { sizes[2] };
-        if spare_terms == SpareTerms::Zeros { s.pad_with_zeros(sum, &multiples) } else { s.pad(sum, &multiples) }?;
+        if spare_terms == SpareTerms::Zeros {
+            s.pad_with_zeros(sum, &multiples)
+        } else {
+            s.pad(sum, &multiples)
+        }?;
 
         let loops = s.loops(sum)?;
         let [tile_row, rows] = s.split(loops[row], sizes[0])?;

@@ -30,7 +30,13 @@ impl TileOp {
     }
 
     /// Makes the op in `body`, around the nest of `top`, whose guards have been taken out.
-    pub(super) fn wrap(self, step: &mut Step<'_>, top: For, body: terrace::Block, prefix: &str) -> Result<()> {
+    pub(super) fn wrap(
+        self,
+        step: &mut Step<'_>,
+        top: For,
+        body: terrace::Block,
+        prefix: &str,
+    ) -> Result<()> {
         let (ir, loc) = (&mut *step.ir, step.loc);
         let tile = Tile::of(ir, top.op()).expect("the caller has seen that it is one");
         let flags: Vec<_> = ir.pre_order(top.op()).map(|op| (op, tile.fastmath(op))).collect();

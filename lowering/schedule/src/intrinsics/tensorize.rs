@@ -41,13 +41,14 @@ impl Primitive for Tensorize {
         let description = described(intrinsic).map_err(|fault| {
             error!(loc, "the description of {name:?} is not valid").with_note(fault.loc(), fault.message())
         })?;
-        let (Site { top, body, .. }, operands) = self.open(step, description.loops.len(), |tile, prefix| {
-            operands(&description, tile).map_err(|Mismatch { reason, expected, found, .. }| {
-                error!(loc, "{prefix}: {reason}")
-                    .with_note(tile.ir.loc(found), "the tile is here")
-                    .with_note(description.ir.loc(expected), "the description is here")
-            })
-        })?;
+        let (Site { top, body, .. }, operands) =
+            self.open(step, description.loops.len(), |tile, prefix| {
+                operands(&description, tile).map_err(|Mismatch { reason, expected, found, .. }| {
+                    error!(loc, "{prefix}: {reason}")
+                        .with_note(tile.ir.loc(found), "the tile is here")
+                        .with_note(description.ir.loc(expected), "the description is here")
+                })
+            })?;
         let source = step.ir.loc(step.ir.owner(body).expect("it is a block's"));
         (intrinsic.emit)(&mut Builder::new(step.ir, Place::End(body), source), &operands);
         step.ir.erase(top);
@@ -65,8 +66,14 @@ struct Site {
 
 impl Tensorize {
     /// `depth` is the number of the intrinsic's loops.
-    fn open<T>(self, step: &mut Step<'_>, depth: usize, examine: impl FnOnce(&Tile<'_>, &str) -> Result<T>) -> Result<(Site, T)> {
-        let (top, intrinsic) = (tile_top(step, step.op(self.target(step.text)), depth)?, self.intrinsic(step.text));
+    fn open<T>(
+        self,
+        step: &mut Step<'_>,
+        depth: usize,
+        examine: impl FnOnce(&Tile<'_>, &str) -> Result<T>,
+    ) -> Result<(Site, T)> {
+        let (top, intrinsic) =
+            (tile_top(step, step.op(self.target(step.text)), depth)?, self.intrinsic(step.text));
         for block in blocks_with_init(step.ir, top.op()) {
             let runs_inside = step.ir.contains(top.op(), block.init_plan(step.ir, None)?.before);
             split_off_init(step, block, runs_inside.then_some(top))?;

@@ -56,9 +56,11 @@ impl Primitive for CacheRead {
         if !self.for_all(step.text) {
             return cache_read(step, reader, buffer, scope, at);
         }
-        let (buffer, own, ir) = (buffer.find(step, reader)?, Site::of(step, reader, at)?.statement, &*step.ir);
+        let (buffer, own, ir) =
+            (buffer.find(step, reader)?, Site::of(step, reader, at)?.statement, &*step.ir);
         let around = ir.block_of(own).expect("the statement is in a block");
-        let reads_it = |block: &tir::Block| accesses(ir, block.op()).iter().any(|access| access.buffer == Some(buffer));
+        let reads_it =
+            |block: &tir::Block| accesses(ir, block.op()).iter().any(|access| access.buffer == Some(buffer));
         let readers_in = |op: Op| ir.all::<tir::Block>(op).into_iter().filter(reads_it);
         let run: Vec<Op> = ir.ops(around).skip_while(|&op| readers_in(op).next().is_none()).collect();
         let readers: Vec<_> = run.iter().flat_map(|&op| readers_in(op)).collect();
@@ -78,7 +80,13 @@ pub(crate) fn cache_read(
 }
 
 /// The copy goes ahead of the statements, which hold the readers.
-fn copy_for(step: &mut Step<'_>, readers: &[tir::Block], statements: &[Op], buffer: Value, scope: Scope) -> Result<Vec<Op>> {
+fn copy_for(
+    step: &mut Step<'_>,
+    readers: &[tir::Block],
+    statements: &[Op],
+    buffer: Value,
+    scope: Scope,
+) -> Result<Vec<Op>> {
     let mut reads: Vec<_> = readers.iter().flat_map(|reader| accesses(step.ir, reader.op())).collect();
     reads.retain(|access| access.buffer == Some(buffer));
     let site_of = |statement: Op| Site { statement, loops: Vec::new() };
@@ -121,7 +129,12 @@ fn copy_for(step: &mut Step<'_>, readers: &[tir::Block], statements: &[Op], buff
 
 impl Schedule<'_> {
     /// `sched.cache_read` with `for_all`, into registers.
-    pub fn cache_read_for_all(&mut self, reader: BlockHandle, buffer: BufferName, at: LoopHandle) -> Result<BlockHandle> {
+    pub fn cache_read_for_all(
+        &mut self,
+        reader: BlockHandle,
+        buffer: BufferName,
+        at: LoopHandle,
+    ) -> Result<BlockHandle> {
         self.run_for_block(|b| {
             let op = CacheRead::build(b, reader.0, buffer, Some(at.0));
             op.set_for_all(b, true);

@@ -57,7 +57,8 @@ impl Primitive for Pack {
         let site = Site::of(step, reader, self.at(step.text))?;
         let operand = Operand::of(step, reader, self.buffer(step.text), &site)?;
         let operand = if self.raw(step.text) { operand } else { operand.grown(step, reader, &site) };
-        let operand = if self.unwidened(step.text) { operand.unwidened(step.ir, reader, &site) } else { operand };
+        let operand =
+            if self.unwidened(step.text) { operand.unwidened(step.ir, reader, &site) } else { operand };
         let operand = if self.narrow(step.text) { operand.narrowed(step)? } else { operand };
         let (ir, facts) = (&*step.ir, Facts::at(step.ir, site.statement));
         let bindings: Vec<_> =
@@ -401,7 +402,12 @@ impl Schedule<'_> {
     }
 
     /// `sched.pack` with `unwidened`, into shared memory.
-    pub fn pack_unwidened(&mut self, reader: BlockHandle, buffer: BufferName, at: LoopHandle) -> Result<BlockHandle> {
+    pub fn pack_unwidened(
+        &mut self,
+        reader: BlockHandle,
+        buffer: BufferName,
+        at: LoopHandle,
+    ) -> Result<BlockHandle> {
         self.run_for_block(|b| {
             let op = Pack::build(b, reader.0, buffer, Some(at.0));
             op.set_scope(b, Scope::Shared);

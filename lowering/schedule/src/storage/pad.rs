@@ -113,7 +113,13 @@ impl Primitive for Pad {
 
 /// Makes an update's term the identity where `is_real` fails. A product of two operands that both follow
 /// the axis is zeroed in its factors, so that it stays a multiply-add and the test can move to their copies.
-fn make_identity(ir: &mut Body, update: &Update, is_real: &Cond, follows: impl Fn(Op) -> bool, takes_zeros: bool) {
+fn make_identity(
+    ir: &mut Body,
+    update: &Update,
+    is_real: &Cond,
+    follows: impl Fn(Op) -> bool,
+    takes_zeros: bool,
+) {
     let at = ir.operands(update.combine).iter().position(|&operand| operand != update.load.result(ir));
     let at = Use { op: update.combine, position: at.expect("an update has a term") as u32 };
     let term = ir.operands(at.op)[at.position as usize];

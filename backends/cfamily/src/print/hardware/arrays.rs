@@ -131,7 +131,8 @@ impl Printer<'_, '_> {
             );
             self.out.definition(&name, format!("{ty} *{name} = {owner}.get();"));
         }
-        self.buffers.insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private, swizzle: None });
+        self.buffers
+            .insert(buffer, Buffer { name, item, is_writable: true, space: Space::Private, swizzle: None });
         self.buffer_directives(buffer, None);
         Ok(())
     }

@@ -3,8 +3,8 @@
 use super::{ACCESS_BYTES, Splitter, conditions_of, expr_of, extract_all, runs};
 use itertools::Itertools;
 use terrace_analysis::{Facts, known_factor, position_in_storage};
-use terrace_dialects::element_bytes;
 use terrace_dialects::arith::{self, AndI};
+use terrace_dialects::element_bytes;
 use terrace_dialects::simt::{ALIGNED_ATTR, swizzle_of};
 use terrace_dialects::tir::{
     Alloc, BufferType, Gather, If, Load, Scatter, Scope, Store, VLoad, VStore, Yield, storage_of,
@@ -51,8 +51,13 @@ fn alike_as_one(ir: &Body, mut masks: Vec<Value>, facts: &Facts) -> Vec<Value> {
         let excess = if cond.relation == Relation::NonNegative { constant.rem_euclid(factor) } else { 0 };
         (cond.expr - excess, cond.relation)
     };
-    let meanings = masks.iter().map(|&mask| Some(conditions_of(ir, mask)?.into_iter().map(rounded).collect_vec())).collect_vec();
-    for lane in (1..masks.len()).filter(|&lane| meanings[lane].is_some() && meanings[lane] == meanings[lane - 1]) {
+    let meanings = masks
+        .iter()
+        .map(|&mask| Some(conditions_of(ir, mask)?.into_iter().map(rounded).collect_vec()))
+        .collect_vec();
+    for lane in
+        (1..masks.len()).filter(|&lane| meanings[lane].is_some() && meanings[lane] == meanings[lane - 1])
+    {
         masks[lane] = masks[lane - 1];
     }
     masks

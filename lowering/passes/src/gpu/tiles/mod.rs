@@ -8,12 +8,12 @@ mod units;
 use super::new_loop;
 use crate::splice::replace_by_block;
 use panels::Tiles;
-use terrace_rewrite::pass;
 use terrace_analysis::Access;
 use terrace_dialects::simt::{Barrier, Launch};
 use terrace_dialects::tile::{self, Mma};
 use terrace_dialects::tir::{For, If, LoopKind};
 use terrace_ir::{Body, Builder, Cond, Expr, Op, Result, Set, Value, error};
+use terrace_rewrite::pass;
 use units::Unit;
 
 pass! {
@@ -54,8 +54,11 @@ pub(super) fn lower_tiles(ir: &mut Body, launch: Launch) -> Result<Lowered> {
     let all: Vec<Op> = ir.pre_order(launch.op()).filter(|&op| tile::is_tile_op(ir, op)).collect();
     all.iter().try_for_each(|&op| check_whole_block(ir, launch, op))?;
     let mut lowered = Lowered { has_tiles: !all.is_empty(), ..Lowered::default() };
-    let mut units: Vec<Unit> =
-        ir.all::<Mma>(launch.op()).into_iter().map(|mma| Unit::new(ir, launch, mma)).collect::<Result<_>>()?;
+    let mut units: Vec<Unit> = ir
+        .all::<Mma>(launch.op())
+        .into_iter()
+        .map(|mma| Unit::new(ir, launch, mma))
+        .collect::<Result<_>>()?;
     let pipelines = pipeline::find(ir, launch, &units)?;
     let tiles = Tiles::lay_out(ir, launch, &pipelines, &units)?;
     for unit in &mut units {
@@ -71,11 +74,13 @@ pub(super) fn lower_tiles(ir: &mut Body, launch: Launch) -> Result<Lowered> {
             continue;
         }
         let b = &mut Builder::before(ir, unit.op);
-        let is_published = |tile| pipelines.iter().any(|it| it.fills(tile) && b.contains(it.each.op(), unit.op.op()));
+        let is_published =
+            |tile| pipelines.iter().any(|it| it.fills(tile) && b.contains(it.each.op(), unit.op.op()));
         if unit.is_group && !unit.product.factors.iter().all(|factor| is_published(factor.tile.buffer)) {
             barrier(b, true);
         }
-        let start = each_thread(b, unit.threads(), |b, thread| unit.start(b, &tiles, thread, &mut lowered.registers));
+        let start =
+            each_thread(b, unit.threads(), |b, thread| unit.start(b, &tiles, thread, &mut lowered.registers));
         if unit.is_group {
             each_thread(b, unit.threads(), |b, _| unit.finish(b));
             under_way.push(start);
@@ -95,12 +100,16 @@ pub(super) fn lower_tiles(ir: &mut Body, launch: Launch) -> Result<Lowered> {
 
 fn check_whole_block(ir: &Body, launch: Launch, op: Op) -> Result<()> {
     let around = ir.ancestors(op).take_while(|&outer| outer != launch.op());
-    let Some(each) = around.filter_map(|op| ir.cast::<For>(op)).find(|each| each.kind(ir).is_concurrent()) else {
+    let Some(each) = around.filter_map(|op| ir.cast::<For>(op)).find(|each| each.kind(ir).is_concurrent())
+    else {
         return Ok(());
     };
     let (name, kind, variable) = (ir.name(op), each.kind(ir), ir.show(&each.variable(ir)));
-    Err(error!(ir.loc(op), "all the threads of a block run `{name}` together, but it lies in the {kind} loop {variable}")
-        .with_note(ir.loc(each), "the loop is here"))
+    Err(error!(
+        ir.loc(op),
+        "all the threads of a block run `{name}` together, but it lies in the {kind} loop {variable}"
+    )
+    .with_note(ir.loc(each), "the loop is here"))
 }
 
 /// A nest that the first `count` threads run, whatever shape the other nests have. Returns its top.
@@ -113,7 +122,13 @@ fn each_thread(b: &mut Builder<'_>, count: i64, body: impl FnOnce(&mut Builder<'
     top.op()
 }
 
-fn in_loop(b: &mut Builder<'_>, kind: LoopKind, name: &str, count: i64, body: impl FnOnce(&mut Builder<'_>, &Expr)) {
+fn in_loop(
+    b: &mut Builder<'_>,
+    kind: LoopKind,
+    name: &str,
+    count: i64,
+    body: impl FnOnce(&mut Builder<'_>, &Expr),
+) {
     let each = new_loop(b, kind, Some(name.into()), count.into());
     let (block, variable) = (each.body(b), each.variable(b));
     body(&mut b.inside(block), &variable.into());

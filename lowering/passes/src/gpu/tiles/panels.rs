@@ -36,7 +36,14 @@ impl std::ops::Index<Value> for Tiles {
 }
 
 /// Refuses a buffer that is more than the tile which an op takes of it, or whose layout cannot change.
-pub(super) fn check_whole(ir: &Body, launch: Launch, op: Op, buffer: Value, axes: [usize; 2], extents: [i64; 2]) -> Result<()> {
+pub(super) fn check_whole(
+    ir: &Body,
+    launch: Launch,
+    op: Op,
+    buffer: Value,
+    axes: [usize; 2],
+    extents: [i64; 2],
+) -> Result<()> {
     let shape = BufferType::of_value(ir, buffer).shape;
     let expected = |axis: usize| axes.iter().position(|&own| own == axis).map_or(1, |at| extents[at]);
     let is_own = ir.defined_by::<Alloc>(buffer).is_some_and(|alloc| ir.contains(launch.op(), alloc.op()));
@@ -59,7 +66,10 @@ impl Tiles {
     pub fn lay_out(ir: &mut Body, launch: Launch, pipelines: &[Pipeline], units: &[Unit]) -> Result<Tiles> {
         let copied = pipelines.iter().flat_map(|pipeline| {
             let (slots, slot) = (pipeline.stages, pipeline.slot(ir, &pipeline.each.variable(ir).into()));
-            pipeline.copies.iter().map(move |(copy, it)| (copy.op(), it.tile, it.axes, it.extents, slots, slot.clone()))
+            pipeline
+                .copies
+                .iter()
+                .map(move |(copy, it)| (copy.op(), it.tile, it.axes, it.extents, slots, slot.clone()))
         });
         let multiplied = units.iter().flat_map(|unit| {
             unit.product.factors.iter().zip(unit.product.shape).map(|(factor, side)| {
@@ -80,13 +90,21 @@ impl Tiles {
             let size = element_bytes(ty.element);
             let Some(bytes) = SWIZZLE_WIDTHS.into_iter().find(|width| length * size % width == 0) else {
                 let (name, narrowest) = (ir.show(&buffer), SWIZZLE_WIDTHS[2]);
-                return Err(error!(ir.loc(op), "expected rows of a multiple of {narrowest} bytes in {name}, found {}", length * size));
+                return Err(error!(
+                    ir.loc(op),
+                    "expected rows of a multiple of {narrowest} bytes in {name}, found {}",
+                    length * size
+                ));
             };
             let panels = Panels { axes, width: bytes / size, slot };
             for user in ir.users(buffer) {
                 if !ir.ancestors(user).any(|outer| is_tile_op(ir, outer)) {
                     let old = ir.index_field(user, "indices");
-                    ir.set_index_field(user, "indices", panels.subscripts(&panels.slot, &old[axes[0]], &old[axes[1]]));
+                    ir.set_index_field(
+                        user,
+                        "indices",
+                        panels.subscripts(&panels.slot, &old[axes[0]], &old[axes[1]]),
+                    );
                 }
             }
             ty.shape = [slots, length / panels.width, rows, panels.width].map(Expr::from).into();

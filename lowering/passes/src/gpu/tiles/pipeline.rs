@@ -17,7 +17,8 @@ use crate::gpu::{empty_copy, new_loop};
 use itertools::Itertools;
 use terrace_analysis::Route;
 use terrace_dialects::simt::{
-    Arrive, Await, Commit, CopyAsync, CopyBulk, Expect, GROUP, Launch, PIECE_BYTES, Queue, SetSignal, WARP, Wait,
+    Arrive, Await, Commit, CopyAsync, CopyBulk, Expect, GROUP, Launch, PIECE_BYTES, Queue, SetSignal, WARP,
+    Wait,
 };
 use terrace_dialects::tile::{Copy, is_tile_op};
 use terrace_dialects::tir::{Alloc, For, LoopKind, Scope, Store, replace_index, storage_of};
@@ -64,7 +65,9 @@ pub(super) fn find(ir: &mut Body, launch: Launch, units: &[Unit]) -> Result<Vec<
         if found.iter().any(|pipeline| ir.parent(copy.op()) == Some(pipeline.each.op())) {
             continue;
         }
-        let (each, stages) = own_loop(ir, copy).map(|each| (each, copy.stages(ir))).unwrap_or_else(|| (loop_once(ir, copy), 1));
+        let (each, stages) = own_loop(ir, copy)
+            .map(|each| (each, copy.stages(ir)))
+            .unwrap_or_else(|| (loop_once(ir, copy), 1));
         let copies = ir.ops(each.body(ir)).filter_map(|op| ir.cast::<Copy>(op));
         let copies = copies.map(|copy| Route::of(ir, copy).map(|route| (copy, route))).try_collect()?;
         let pipeline = Pipeline { each, copies, stages, is_bulk: copy.bulk(ir) };
@@ -79,16 +82,27 @@ impl Pipeline {
         let (each, written) = (self.each, written_storages(ir, launch.op()));
         for (copy, route) in &self.copies {
             let (loc, [source, tile]) = (ir.loc(*copy), [route.source, route.tile].map(|it| ir.show(&it)));
-            let is_alike = copy.bulk(ir) == self.is_bulk && (self.stages == 1 || copy.stages(ir) == self.stages);
+            let is_alike =
+                copy.bulk(ir) == self.is_bulk && (self.stages == 1 || copy.stages(ir) == self.stages);
             ensure!(is_alike, loc, "expected the copies of one loop to be of one kind, with as many stages");
             let storage = storage_of(ir, route.source);
-            let is_given = !written.contains(&Some(storage)) && !ir.is_defined_inside(route.source, each.op());
-            ensure!(is_given, loc, "a tile is copied in the background, so its kernel must not write {source}");
+            let is_given =
+                !written.contains(&Some(storage)) && !ir.is_defined_inside(route.source, each.op());
+            ensure!(
+                is_given,
+                loc,
+                "a tile is copied in the background, so its kernel must not write {source}"
+            );
             let stores = ir.users(route.tile).into_iter().filter(|&user| ir.is::<Store>(user)).count();
             ensure!(stores == 1, loc, "expected nothing but this copy to write {tile}");
             let is_of_iteration = ir.defining_block(route.tile) == Some(each.body(ir));
-            ensure!(self.stages == 1 || is_of_iteration, loc, "{tile} cannot be filled ahead: it outlives an iteration");
-            let used = route.indices.iter().chain(route.guard.iter().map(|cond| &cond.expr)).flat_map(Expr::vars);
+            ensure!(
+                self.stages == 1 || is_of_iteration,
+                loc,
+                "{tile} cannot be filled ahead: it outlives an iteration"
+            );
+            let used =
+                route.indices.iter().chain(route.guard.iter().map(|cond| &cond.expr)).flat_map(Expr::vars);
             let is_late = |&value: &Value| ir.defining_op(value).is_some_and(|op| ir.contains(each.op(), op));
             if let Some(value) = { used }.find(is_late) {
                 bail!(loc, "the copy cannot run ahead: it uses {}, which its loop computes", ir.show(&value));
@@ -98,18 +112,27 @@ impl Pipeline {
             return Ok(());
         }
         let loc = ir.loc(self.copies[0].0);
-        let refuse = |message: &str, culprit: Op| Err(terrace_ir::error!(loc, "{message}").with_note(ir.loc(culprit), "this is in the way"));
+        let refuse = |message: &str, culprit: Op| {
+            Err(terrace_ir::error!(loc, "{message}").with_note(ir.loc(culprit), "this is in the way"))
+        };
         if let Some(other) = ir.ops(each.body(ir)).find(|&op| !is_tile_op(ir, op) && !is_passive(ir, op)) {
             return refuse("expected only bulk copies and products of tiles in their loop", other);
         }
         let around = ir.ancestors(each.op()).take_while(|&op| op != launch.op());
         if let Some(outer) = { around }.find(|&op| !ir.is::<terrace_dialects::tir::If>(op)) {
-            return refuse("expected bulk copies in one loop, which a block runs once, and which has stages", outer);
+            return refuse(
+                "expected bulk copies in one loop, which a block runs once, and which has stages",
+                outer,
+            );
         }
         let own = units.iter().filter(|unit| self.takes_over(ir, unit));
         let is_uniform = own.clone().map(|unit| (unit.threads(), unit.is_group)).all_equal_value().is_ok();
         let are_apart = own.map(|unit| unit.product.sums.buffer).all_unique();
-        ensure!(is_uniform && are_apart, loc, "expected products after bulk copies, which take the same warps and different sums");
+        ensure!(
+            is_uniform && are_apart,
+            loc,
+            "expected products after bulk copies, which take the same warps and different sums"
+        );
         Ok(())
     }
 
@@ -127,17 +150,26 @@ impl Pipeline {
     }
 
     /// Returns the ops that it now consists of, and the buffers whose accesses they keep in order.
-    pub fn build(&self, ir: &mut Body, tiles: &Tiles, units: &[Unit], under_way: &[Op], registers: &mut Set<Value>) -> (Vec<Op>, Set<Value>) {
+    pub fn build(
+        &self,
+        ir: &mut Body,
+        tiles: &Tiles,
+        units: &[Unit],
+        under_way: &[Op],
+        registers: &mut Set<Value>,
+    ) -> (Vec<Op>, Set<Value>) {
         let (each, loc) = (self.each, ir.loc(self.copies[0].0));
         let mut buffers: Set<Value> = self.copies.iter().map(|(_, route)| route.tile).collect();
-        let is_leaving = |&op: &Op| ir.is::<Alloc>(op) && (self.is_bulk || buffers.contains(&ir.results(op)[0]));
+        let is_leaving =
+            |&op: &Op| ir.is::<Alloc>(op) && (self.is_bulk || buffers.contains(&ir.results(op)[0]));
         for alloc in ir.ops(each.body(ir)).filter(is_leaving).collect_vec() {
             ir.insert(alloc, Place::Before(each.op()));
         }
         barrier(&mut Builder::new(ir, Place::After(each.op()), loc), false);
         let b = &mut Builder::new(ir, Place::Before(each.op()), loc);
         let ops = if self.is_bulk {
-            let signals = new_buffer(b, "signals", vec![2.into(), self.stages.into()], Type::int(64), Scope::Shared);
+            let signals =
+                new_buffer(b, "signals", vec![2.into(), self.stages.into()], Type::int(64), Scope::Shared);
             buffers.insert(signals);
             let own = units.iter().filter(|unit| self.takes_over(b, unit)).collect_vec();
             self.in_bulk(b, tiles, &own, signals, registers)
@@ -151,7 +183,9 @@ impl Pipeline {
     fn at(&self, ir: &Body, route: &Route, time: &Expr, place: [&Expr; 2]) -> impl Fn(&Expr) -> Expr + use<> {
         let values = [self.each.variable(ir), route.variables[0], route.variables[1]];
         let replacements = [time, place[0], place[1]].map(Expr::clone);
-        move |expr| expr.substitute(|value| Some(replacements[values.iter().position(|&own| own == value)?].clone()))
+        move |expr| {
+            expr.substitute(|value| Some(replacements[values.iter().position(|&own| own == value)?].clone()))
+        }
     }
 
     fn by_pieces(&self, b: &mut Builder<'_>, tiles: &Tiles, units: &[Unit], under_way: &[Op]) -> Vec<Op> {
@@ -160,7 +194,9 @@ impl Pipeline {
         let threads = units.iter().map(Unit::threads).max().unwrap_or(GROUP);
         let start = |b: &mut Builder<'_>, thread: &Expr, time: &Expr| {
             when(b, Cond::lt(time, &upper), |b| {
-                self.copies.iter().for_each(|(_, route)| self.start_pieces(b, tiles, route, time, thread, threads));
+                self.copies
+                    .iter()
+                    .for_each(|(_, route)| self.start_pieces(b, tiles, route, time, thread, threads));
             });
             // An empty batch keeps the count in step.
             Commit::build(b, Queue::Copies);
@@ -182,21 +218,42 @@ impl Pipeline {
         vec![first, each.op()]
     }
 
-    fn start_pieces(&self, b: &mut Builder<'_>, tiles: &Tiles, route: &Route, time: &Expr, thread: &Expr, threads: i64) {
+    fn start_pieces(
+        &self,
+        b: &mut Builder<'_>,
+        tiles: &Tiles,
+        route: &Route,
+        time: &Expr,
+        thread: &Expr,
+        threads: i64,
+    ) {
         let lanes = PIECE_BYTES / route.element_bytes;
         let (across, count) = (route.extents[1] / lanes, route.extents[0] * route.extents[1] / lanes);
         unrolled(b, "round", (count - 1) / threads + 1, |b, round| {
             let piece = round * threads + thread;
             let (row, column) = (piece.floor_div(across), piece.modulo(across) * lanes);
-            let (here, to) = (self.at(b, route, time, [&row, &column]), tiles[route.tile].subscripts(&self.slot(b, time), &row, &column));
-            let (from, guard) = (route.indices.iter().map(&here).collect_vec(), route.guard.iter().map(|cond| cond.map(&here)));
+            let (here, to) = (
+                self.at(b, route, time, [&row, &column]),
+                tiles[route.tile].subscripts(&self.slot(b, time), &row, &column),
+            );
+            let (from, guard) = (
+                route.indices.iter().map(&here).collect_vec(),
+                route.guard.iter().map(|cond| cond.map(&here)),
+            );
             when(b, Cond::lt(piece, count), |b| {
                 CopyAsync::build(b, route.tile, route.source, &to, &from, &guard.collect_vec());
             });
         });
     }
 
-    fn in_bulk(&self, b: &mut Builder<'_>, tiles: &Tiles, units: &[&Unit], signals: Value, registers: &mut Set<Value>) -> Vec<Op> {
+    fn in_bulk(
+        &self,
+        b: &mut Builder<'_>,
+        tiles: &Tiles,
+        units: &[&Unit],
+        signals: Value,
+        registers: &mut Set<Value>,
+    ) -> Vec<Op> {
         let (each, consumers) = (self.each, units[0].threads());
         let setup = each_thread(b, consumers + WARP, |b, thread| {
             when(b, Cond::equal(thread, consumers), |b| {
@@ -209,7 +266,9 @@ impl Pipeline {
         barrier(b, true);
         let roles = each_thread(b, consumers + WARP, |b, thread| {
             when(b, Cond::equal(thread, consumers), |b| self.produce(b, tiles, signals));
-            when(b, Cond::lt(thread, consumers), |b| self.consume(b, tiles, units, signals, thread, registers));
+            when(b, Cond::lt(thread, consumers), |b| {
+                self.consume(b, tiles, units, signals, thread, registers)
+            });
         });
         b.erase(each);
         vec![setup, roles]
@@ -227,7 +286,8 @@ impl Pipeline {
         // In the first lap this names the phase before the first, which counts as ended.
         Await::build(b, signals, &[EMPTY.into(), slot.clone()], (lap + 1).modulo(2));
         let full = [FULL.into(), slot.clone()];
-        let bytes = self.copies.iter().map(|(_, route)| route.extents[0] * route.extents[1] * route.element_bytes);
+        let bytes =
+            self.copies.iter().map(|(_, route)| route.extents[0] * route.extents[1] * route.element_bytes);
         Expect::build(b, signals, &full, bytes.sum());
         for (_, route) in &self.copies {
             let (panels, mut extents) = (&tiles[route.tile], vec![1; route.indices.len()]);
@@ -242,7 +302,15 @@ impl Pipeline {
         }
     }
 
-    fn consume(&self, b: &mut Builder<'_>, tiles: &Tiles, units: &[&Unit], signals: Value, thread: &Expr, registers: &mut Set<Value>) {
+    fn consume(
+        &self,
+        b: &mut Builder<'_>,
+        tiles: &Tiles,
+        units: &[&Unit],
+        signals: Value,
+        thread: &Expr,
+        registers: &mut Set<Value>,
+    ) {
         let (own, time) = (empty_copy(b, self.each), Expr::from(self.each.variable(b)));
         let (body, lower) = (own.body(b), own.lower(b));
         let inside = &mut b.inside(body);
@@ -256,7 +324,7 @@ impl Pipeline {
         if units[0].is_group && self.stages > 1 {
             // The products of this iteration keep the tensor cores busy while the last one's slot is released.
             Wait::build(inside, Queue::Products, units.len() as i64);
-            when(inside, Cond::gt(&time, lower), |b| release(b, &(&time - 1)));
+            when(inside, Cond::gt(&time, lower), |b| release(b, &(&time + (self.stages - 1))));
         } else {
             units.iter().for_each(|unit| unit.finish(inside));
             release(inside, &time);

@@ -41,12 +41,18 @@ fn fill(ir: &Body, unit: &Unit, stretch: Op) -> Option<(Op, Datum)> {
     let nest = Nest::of(ir, ir.cast::<For>(top)?.op()).ok().filter(|nest| nest.axes.len() == 2)?;
     let loops: [usize; 2] = nest.loops_of(ir, nest.store.op()).try_into().ok()?;
     let window = nest.window(ir, nest.store.op(), loops).ok()?;
-    let is_whole = window.buffer == unit.product.sums.buffer && loops.map(|at| nest.axes[at].1) == unit.product.shape[..2];
+    let is_whole = window.buffer == unit.product.sums.buffer
+        && loops.map(|at| nest.axes[at].1) == unit.product.shape[..2];
     Some((top, ir.constant(nest.store.value(ir)).filter(|_| is_whole)?))
 }
 
 /// Visits a thread's sums, each with its number and its place in the tile.
-fn each_sum(b: &mut Builder<'_>, unit: &Unit, thread: &Expr, visit: impl FnOnce(&mut Builder<'_>, Expr, [Expr; 2])) {
+fn each_sum(
+    b: &mut Builder<'_>,
+    unit: &Unit,
+    thread: &Expr,
+    visit: impl FnOnce(&mut Builder<'_>, Expr, [Expr; 2]),
+) {
     unrolled(b, "strip", unit.strips(), |b, strip| {
         unrolled(b, "pair", unit.sums_in_strip() / 2, |b, pair| {
             in_loop(b, LoopKind::Vector, "half", 2, |b, half| {
@@ -87,7 +93,10 @@ pub(super) fn keep_in_registers(ir: &mut Body, unit: &mut Unit) {
     });
     fill.into_iter().for_each(|(nest, _)| b.erase(nest));
 
-    let next = b.next(stretch).map_or(terrace_ir::Place::End(b.block_of(stretch).expect("it is in a launch")), terrace_ir::Place::Before);
+    let next = b.next(stretch).map_or(
+        terrace_ir::Place::End(b.block_of(stretch).expect("it is in a launch")),
+        terrace_ir::Place::Before,
+    );
     write_back(&mut b.at(next), unit);
 }
 
@@ -112,7 +121,8 @@ fn write_back(b: &mut Builder<'_>, unit: &Unit) {
             let number = round * unit.threads() + thread;
             when(b, Cond::lt(&number, rows * columns), |b| {
                 let place = [number.floor_div(columns), number.modulo(columns)];
-                let terms = (0..parts).map(|part| Load::at(b, partial, &[&[part.into()], &place[..]].concat()));
+                let terms =
+                    (0..parts).map(|part| Load::at(b, partial, &[&[part.into()], &place[..]].concat()));
                 let total = terms.collect_vec().into_iter().tree_reduce(|x, y| Combiner::Sum.emit(b, x, y));
                 let indices = subscripts(b, tile, place);
                 Store::build(b, total.expect("there are parts"), tile.buffer, &indices);

@@ -4,8 +4,8 @@ use super::panels::{Tiles, check_whole};
 use super::unrolled;
 use crate::gpu::storage::new_buffer;
 use terrace_dialects::simt::{
-    Commit, FenceSums, GROUP, GROUP_ROWS, GroupMma, Launch, LoadSquares, Queue, SQUARE, WARP, WARP_ROWS, Wait,
-    WarpMma, step_depth,
+    Commit, FenceSums, GROUP, GROUP_ROWS, GroupMma, Launch, LoadSquares, Queue, SQUARE, WARP, WARP_ROWS,
+    Wait, WarpMma, step_depth,
 };
 use terrace_dialects::tile::{Mma, Product, RoundTf32, Widening};
 use terrace_dialects::tir::{Load, Scope, Store};
@@ -51,7 +51,11 @@ impl Unit {
         let warps = if is_group { [groups * GROUP / WARP, 1, 1] } else { share_among_warps(&product) };
         let unit = Unit { op, product, is_group, warps, fragment: None };
         let sums = unit.strips() * unit.sums_in_strip();
-        ensure!(sums <= MAX_SUMS, ir.loc(op), "a tile of {rows} x {columns} leaves {sums} sums to a thread, and the limit is {MAX_SUMS}");
+        ensure!(
+            sums <= MAX_SUMS,
+            ir.loc(op),
+            "a tile of {rows} x {columns} leaves {sums} sums to a thread, and the limit is {MAX_SUMS}"
+        );
         Ok(unit)
     }
 
@@ -154,7 +158,8 @@ impl Unit {
         unrolled(b, "strip", self.strips(), |b, strip| {
             let rows = self.element(tiles, 0, &self.group_row(thread, strip), depth);
             let (columns, first) = (self.element(tiles, 1, &0.into(), depth), [strip * self.sums_in_strip()]);
-            let op = GroupMma::build(b, self.sums(), left, right, &first, &rows, &columns, self.product.shape[1]);
+            let op =
+                GroupMma::build(b, self.sums(), left, right, &first, &rows, &columns, self.product.shape[1]);
             op.set_left_transposed(b, self.is_transposed(tiles, 0));
             op.set_right_transposed(b, self.is_transposed(tiles, 1));
             op.set_left_unsigned(b, self.unsigned()[0]);
@@ -163,11 +168,19 @@ impl Unit {
     }
 
     /// Loads a warp's share of one step of a factor, in runs of four squares that cover 16 of its side.
-    fn load_factor(&self, b: &mut Builder<'_>, tiles: &Tiles, factor: usize, thread: &Expr, depth: &Expr) -> Value {
+    fn load_factor(
+        &self,
+        b: &mut Builder<'_>,
+        tiles: &Tiles,
+        factor: usize,
+        thread: &Expr,
+        depth: &Expr,
+    ) -> Value {
         let (Product { factors, shape, element, .. }, lane) = (self.product, thread.modulo(WARP));
         let (half, runs) = (step_depth(element) / 2, shape[factor] / self.warps[factor] / WARP_ROWS);
         let (tile, word) = (factors[factor].tile.buffer, half / 4);
-        let fragment = new_buffer(b, ["left", "right"][factor], vec![(runs * half).into()], element, Scope::Local);
+        let fragment =
+            new_buffer(b, ["left", "right"][factor], vec![(runs * half).into()], element, Scope::Local);
         let is_transposed = self.is_transposed(tiles, factor);
         unrolled(b, "run", runs, |b, run| {
             let side = &self.corner(thread, &0.into())[factor] + run * WARP_ROWS;
@@ -204,7 +217,15 @@ impl Unit {
         unrolled(b, "strip", self.strips(), |b, strip| {
             unrolled(b, "square", self.sums_in_strip() / 4, |b, square| {
                 let first = [strip * self.sums_in_strip() + square * 4];
-                let op = WarpMma::build(b, self.sums(), left, right, &first, &[strip * run], &[square * (run / 2)]);
+                let op = WarpMma::build(
+                    b,
+                    self.sums(),
+                    left,
+                    right,
+                    &first,
+                    &[strip * run],
+                    &[square * (run / 2)],
+                );
                 op.set_left_unsigned(b, self.unsigned()[0]);
                 op.set_right_unsigned(b, self.unsigned()[1]);
             });

@@ -3,10 +3,10 @@
 use super::Extents;
 use super::scalar::check_kind;
 use super::slot::{Home, Slot};
-use terrace_dialects::simt::Lend;
 use crate::low::calculate::Calculate;
 use terrace_dialects::arith::{self, AddI, AndI, IntPredicate::*, MulI, OrI};
 use terrace_dialects::rt::{self, Failure, TensorField};
+use terrace_dialects::simt::Lend;
 use terrace_dialects::tir::{BufferType, Scope};
 use terrace_ir::{Builder, Expr, Type, Value};
 use terrace_runtime::ffi::type_index::{DLTENSOR, TENSOR_OBJECT};
@@ -41,11 +41,14 @@ impl<'a> Tensor<'a> {
         let device = rt::Field::emit(b, TensorField::Device, handle);
         let (homes, wanted): (&[_], _) = match slot.home {
             Home::Host => (&[DEVICE_CPU], "the CPU".into()),
-            Home::HostFor(place) => (&[DEVICE_CPU], format!("the CPU, for the host code at {}", rt::literal(place))),
+            Home::HostFor(place) => {
+                (&[DEVICE_CPU], format!("the CPU, for the host code at {}", rt::literal(place)))
+            }
             Home::Either => (&[DEVICE_CPU, DEVICE_CUDA], "the CPU or a CUDA device".into()),
         };
         let matches: Vec<Value> = homes.iter().map(|&home| b.compare(device, Eq, i64::from(home))).collect();
-        let (is_there, message) = (any(b, &matches), format!("expected a tensor on {wanted}, found one on DLPack device type %d"));
+        let (is_there, message) =
+            (any(b, &matches), format!("expected a tensor on {wanted}, found one on DLPack device type %d"));
         slot.check(b, is_there, Failure::Value, &message, &[device]);
 
         let (dtype, boundary) = (rt::Field::emit(b, TensorField::DType, handle), slot.boundary);
