@@ -5,7 +5,7 @@ T ?= lit-tests
 TYPED_PYTHON = $(shell find . -name '*.py' -not -path './.venv/*' -not -path '*/target/*' \
 	-not -path './lit-tests/*' -not -path './examples/*' -not -path '*/tests/*')
 
-.PHONY: bench demo test test-full lit lint setup
+.PHONY: bench bench-gpu demo test test-full lit lint setup
 
 RUN = target/release/terrace-run
 
@@ -29,6 +29,12 @@ bench: setup
 	$(PEERS)/bin/pip install --quiet --disable-pip-version-check $(PEER_PACKAGES)
 	$(PEERS)/bin/python tools/bench/cpu/run.py '$(K)' --chart target/cpu-kernels.svg
 	$(if $(K),,target/release/terrace-bench framework)
+
+# CUDA kernels beside PyTorch, with a $(PYTHON) that has it and apache-tvm-ffi. Some kernels: make bench-gpu K=gated
+PYTHON ?= python3
+bench-gpu:
+	cargo build --release --no-default-features --target-dir target/gpu --bin terrace-compile --bin terrace-opt
+	$(PYTHON) tools/bench/gpu/run.py '$(K)' --commands target/gpu/release
 
 # Cargo's tests and the lit suite.
 test: setup

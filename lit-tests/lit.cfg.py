@@ -48,6 +48,7 @@ config.substitutions.append(("%oclgrind", str(root / "lit-tests" / "oclgrind.sh"
 config.substitutions.append(("%mock-cuda", str(root / "lit-tests" / "mock-cuda.sh")))
 config.substitutions.append(("%in-kernels", str(root / "lit-tests" / "in-kernels.sh")))
 config.substitutions.append(("%as-kernels", str(root / "lit-tests" / "as-kernels.sh")))
+config.substitutions.append(("%on-cores", str(root / "lit-tests" / "on-cores.sh")))
 config.substitutions.append(("%same-as", str(root / "lit-tests" / "same-as.sh")))
 config.substitutions.append(("%each-step", str(root / "lit-tests" / "each-step.sh")))
 second_opinion = root / "lit-tests" / "backends" / "mlir" / "Inputs" / "second_opinion.py"

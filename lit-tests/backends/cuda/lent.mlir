@@ -12,7 +12,7 @@
 // It has a temporary and a constant.
 func.func @spread(%a: !te.tensor<[m, 3], f32>) -> !te.tensor<[m, 3], f32> {
   %weights = te.constant dense<[1.0, 2.0, 3.0]> : tensor<3xf32>
-  %top = te.compute "top" [%j : 3] max [%i : m] : f32 {
+  %top = te.compute "top" [%j : 3] max [%i : 100] : f32 {
     %x = te.read %a[%i, %j]
     te.yield %x
   }

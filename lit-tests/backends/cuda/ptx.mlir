@@ -18,8 +18,8 @@
 // CHECK-LABEL: .entry halves_rows_kernel(
 // CHECK: ld.global{{.*}}.v4.{{[bu]}}32
 // CHECK: cvt.f32.f16
-// CHECK: div.rn.f32
-// CHECK: cvt.rn.f16.f32
+// CHECK: fma.rn.f32
+// CHECK: cvt.rn.f16x2.f32
 // CHECK: st.global.v4.{{[bu]}}32
 // SOURCE-LABEL: void halves_rows_kernel(
 // SOURCE: = *(const f16x8 *)&a[

@@ -13,7 +13,7 @@
 // CHECK-NOT:  tir.alloc
 // CHECK:      simt.outdate %a_device
 // CHECK-NEXT: simt.upload %a to %a_device
-// CHECK-NEXT: %t_device = simt.alloc temporary : !simt.buffer<[n], i32>
+// CHECK-NEXT: %t_device = simt.alloc : !simt.buffer<[n], i32>
 // CHECK:      simt.dispatch @chain.first({{.*}}, %a_device, %t_device{{.*}}) blocks [{{.*}}, 1, 1] narrow %is_narrow
 // CHECK-NOT:  {{upload|download}}
 // CHECK:      simt.dispatch @chain.second(

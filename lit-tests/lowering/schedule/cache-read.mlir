@@ -54,3 +54,31 @@ sched.sequence @made_further_in for @blur {
   %copy = sched.cache_read %c, "p"
   // ERROR: %p is made further in than the cache would be
 }
+
+func.func @two_readers(%a: !te.tensor<[n, 6], f32>) -> !te.tensor<[n, 6], f32> {
+  // ARGS: --dim n=3
+  %top = te.compute "top" [%i : n] max [%k : 6] : f32 {
+    %x = te.read %a[%i, %k]
+    te.yield %x
+  }
+  %gap = te.compute "gap" [%i : n, %j : 6] : f32 {
+    %x = te.read %a[%i, %j]
+    %y = te.read %top[%i]
+    %d = arith.subf %y, %x : f32
+    te.yield %d
+  }
+  return %gap : !te.tensor<[n, 6], f32>
+}
+
+sched.sequence @for_all for @two_readers {
+  %top = sched.block "top"
+  %gap = sched.block "gap"
+  %i, %j = sched.loops %gap
+  sched.compute_at %top, %i
+  %copy = sched.cache_read %gap, "a" at %i for_all
+  // CHECK: tir.block "a_local"
+  // CHECK: tir.block "top"
+  // CHECK: tir.load %a_local[
+  // CHECK: tir.block "gap"
+  // CHECK: tir.load %a_local[
+}

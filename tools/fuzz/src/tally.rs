@@ -18,6 +18,9 @@ pub const EXACT: &str = "exact";
 pub const BOUNDED: &str = "bounded";
 pub const UNBOUNDED: &str = "unbounded";
 
+/// No move takes it. The lit suite has a generator of its own for products on tensor cores.
+const FOR_TENSOR_CORES: &str = "pipeline_copies";
+
 /// Every primitive that is linked in, whether or not a move takes it.
 fn primitives() -> Vec<String> {
     let names = OpName::all().into_iter().filter(|&name| name != Sequence::op_name());
@@ -43,7 +46,8 @@ impl Tally {
 
     /// The primitives that were applied fewer than `least` times.
     pub fn rarely_applied(&self, least: u64) -> Vec<String> {
-        primitives().into_iter().filter(|name| self.get(&step_key(name, true)) < least).collect()
+        let is_rare = |name: &String| name != FOR_TENSOR_CORES && self.get(&step_key(name, true)) < least;
+        primitives().into_iter().filter(is_rare).collect()
     }
 
     pub fn table(&self) -> String {

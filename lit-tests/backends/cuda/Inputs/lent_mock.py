@@ -42,7 +42,7 @@ def call(label, devices, function="spread", skipped=0, device_id=0, is_capturing
     if library[f"__tvm_ffi_{function}"](None, arguments, 2, None) != 0:
         print(library.terrace_last_error().decode())
         return
-    assert (out == a.max(0)[::-1] * np.array([1, 2, 3], "f4")).all()
+    assert (out == a[:100].max(0)[::-1] * np.array([1, 2, 3], "f4")).all()
     counts = f"{stream.copies} copies, {stream.waits} waits, {stream.allocations} allocations"
     print(f"{label}: {stream.launches} launches on stream {stream.stream}, {counts}")
 

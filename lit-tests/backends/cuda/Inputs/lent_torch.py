@@ -10,7 +10,7 @@ weights = torch.tensor([1.0, 2.0, 3.0], device="cuda")
 
 
 def check(a, out):
-    assert torch.equal(out.cuda(), (a.cuda().amax(0).flip(0) * weights).expand_as(a))
+    assert torch.equal(out.cuda(), (a[:100].amax(0).flip(0) * weights).expand_as(a))
 
 
 for skipped in (0, 1):

@@ -3,8 +3,8 @@
 
 // RUN: terrace-opt %s --target cuda:sm_90a --print-auto-schedule 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='cannot schedule'
-// RUN: %S/Inputs/on-cores.sh %s sm_80
-// RUN: %S/Inputs/on-cores.sh %s sm_90a
+// RUN: %on-cores %s sm_80
+// RUN: %on-cores %s sm_90a
 
 // A device without them gets the ordinary rule.
 // RUN: terrace-opt %s --target cuda:sm_75 --print-auto-schedule | not grep tensorize

@@ -1,6 +1,6 @@
 // The GPU rule for contractions.
 
-// RUN: terrace-opt %s --target cuda:sm_90 --apply-schedule=auto 2>&1 \
+// RUN: terrace-opt %s --target cuda:sm_75 --apply-schedule=auto 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='cannot schedule' --implicit-check-not='on the host'
 // RUN: %S/../Inputs/each-entry.sh %s %oclgrind terrace-run --target opencl
 

@@ -93,6 +93,8 @@ func.func @channel_sums(%a: !te.tensor<[b, 3, 5, 7], f32>) -> !te.tensor<[3], f3
 // One kernel, with nothing but the rows' statistics stored.
 // RUNS: softmax --dim b=2,m=3,n=37
 // RUNS: softmax --dim b=1,m=2,n=131
+// RUNS: softmax --dim b=1,m=5,n=260
+// RUNS: softmax --dim b=1,m=1,n=2052
 // RUNS: softmax --dim b=1,m=2,n=0
 // CHECK-LABEL: @softmax(
 // CHECK-NOT: tir.alloc

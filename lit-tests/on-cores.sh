@@ -4,9 +4,9 @@
 set -euo pipefail
 file=$1 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
-passes=$("$(dirname "$0")/../../../../pipeline-passes.sh" "cuda:$2" | sed 's/\(share-storage\).*/\1/; s/^/--/; s/ / --/g')
+passes=$("$(dirname "$0")/pipeline-passes.sh" "cuda:$2" | sed 's/\(share-storage\).*/\1/; s/^/--/; s/ / --/g')
 # shellcheck disable=SC2086
-terrace-opt "$file" --target "cuda:$2" "--apply-schedule=${3:-auto}" $passes -o "$work/threads.mlir"
+terrace-opt "$file" --target "cuda:$2" "--apply-schedule=${3:-default}" $passes -o "$work/threads.mlir"
 grep -q 'simt\..*_mma' "$work/threads.mlir"
 grep -q '^// RUNS: ' "$file"
 sed -n 's|^// RUNS: ||p' "$file" | while read -r -a flags; do
