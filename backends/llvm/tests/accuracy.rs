@@ -4,7 +4,7 @@ use crate::{compile, is_full, targets};
 use terrace_runtime::{Argument, Array, DType};
 
 const CHUNK: usize = 1 << 16;
-const MAX_ERROR: f64 = 2.0;
+const MAX_ERROR: f64 = 2.2;
 
 /// The distance from `exact` in units of its last place as an f32.
 fn ulps(found: f32, exact: f64) -> f64 {

@@ -1,27 +1,33 @@
 //! Process-wide interning. Entries are never freed, which is what lets handles be plain `Copy`
 //! references that any thread reads without a context or a lock.
 
-use dashmap::DashSet;
+use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use std::hash::{Hash, Hasher};
 use std::sync::LazyLock;
 
-pub(crate) struct Interner<T: 'static>(LazyLock<DashSet<&'static T, FxBuildHasher>>);
+/// A fixed number, since asking for that of the cores reads several files at start-up.
+const SHARDS: usize = 32;
+
+pub(crate) type Table<K, V> = LazyLock<DashMap<K, V, FxBuildHasher>>;
+
+pub(crate) const fn table<K: Hash + Eq, V>() -> Table<K, V> {
+    LazyLock::new(|| DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS))
+}
+
+pub(crate) struct Interner<T: 'static>(Table<&'static T, ()>);
 
 impl<T: Hash + Eq + Sync> Interner<T> {
     pub(crate) const fn new() -> Self {
-        Interner(LazyLock::new(DashSet::default))
+        Interner(table())
     }
 
     pub(crate) fn intern(&self, value: T) -> Interned<T> {
         if let Some(found) = self.0.get(&value) {
-            return Interned(*found);
+            return Interned(*found.key());
         }
-        let fresh: &'static T = Box::leak(Box::new(value));
-        if self.0.insert(fresh) {
-            return Interned(fresh);
-        }
-        Interned(*self.0.get(fresh).expect("another thread inserted it, and nothing is removed"))
+        // Another thread may have been first, and then its entry stands.
+        Interned(*self.0.entry(Box::leak(Box::new(value))).or_default().key())
     }
 }
 

@@ -22,7 +22,7 @@ mod types;
 mod verify;
 
 pub use attr::{Attr, AttrKind, Dense, Dict};
-pub use body::{Block, Body, Change, Mapping, Op, OpState, Place, Region, Use, Value, ValueDef};
+pub use body::{Block, Body, Captures, Change, Mapping, Op, OpState, Place, Region, Use, Value, ValueDef};
 pub use builder::Builder;
 pub use definition::{Arity, Constraint, Field, FieldKind, OpDef, OpName, Traits, TypeRule, TypedOp};
 pub use diagnostic::{Diagnostic, Result, Severity, nearest};

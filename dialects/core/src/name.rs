@@ -1,22 +1,43 @@
 //! Interned strings.
 
+use crate::intern::{Interned, Table, table};
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 
 /// An interned string: copied and compared for equality in O(1), and ordered by its text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Name(ustr::Ustr);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Name(Interned<Entry>);
+
+struct Entry {
+    text: &'static str,
+    /// Of the text, so that a map of names has the same order in every run.
+    hash: u64,
+}
+
+static NAMES: Table<&'static str, Name> = table();
 
 impl Name {
     /// Interns `text`.
     pub fn new(text: &str) -> Name {
-        Name(ustr::ustr(text))
+        if let Some(found) = NAMES.get(text) {
+            return *found;
+        }
+        let entry =
+            Box::leak(Box::new(Entry { text: text.to_owned().leak(), hash: NAMES.hasher().hash_one(text) }));
+        *NAMES.entry(entry.text).or_insert(Name(Interned(entry)))
     }
 
     /// The text.
     pub fn as_str(self) -> &'static str {
-        self.0.as_str()
+        self.0.0.text
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.0.hash);
     }
 }
 

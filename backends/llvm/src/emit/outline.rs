@@ -9,35 +9,12 @@ use inkwell::types::{BasicTypeEnum, StructType};
 use inkwell::values::{BasicValue, FunctionValue};
 use itertools::Itertools;
 use terrace_dialects::tir::{Broadcast, For, View};
-use terrace_ir::{Body, Name, Op, Result, Set, Traits, Value};
+use terrace_ir::{Captures, Name, Op, Result, Traits};
 
 /// LLVM's register allocator is quadratic, so a function of more ops than this gives up its nests.
 const LONG_FUNCTION: usize = 10_000;
 /// A shorter nest costs less to compile than its call does.
 const LONG_NEST: usize = 50;
-
-/// What the body of a loop needs from outside it.
-#[derive(Default)]
-struct Captures {
-    passed: Vec<Value>,
-    /// Ops that are repeated inside, each after those it uses: constants and broadcasts, so that
-    /// LLVM sees what they are, and views, which alias their source.
-    repeated: Vec<Op>,
-    seen: Set<Value>,
-}
-
-impl Captures {
-    fn add(&mut self, ir: &Body, value: Value) {
-        if !self.seen.insert(value) {
-            return;
-        }
-        let is_repeated =
-            |&op: &Op| ir.has(op, Traits::CONSTANT) || ir.is::<View>(op) || ir.is::<Broadcast>(op);
-        let Some(op) = ir.defining_op(value).filter(is_repeated) else { return self.passed.push(value) };
-        ir.operands(op).iter().for_each(|&operand| terrace_ir::recurse(|| self.add(ir, operand)));
-        self.repeated.push(op);
-    }
-}
 
 impl<'ctx> Emitter<'_, 'ctx> {
     pub(super) fn is_better_apart(&self, each: For) -> bool {
@@ -82,8 +59,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
         extra: &[BasicTypeEnum<'ctx>],
         bounds: impl FnOnce(&Self, usize) -> [Llvm<'ctx>; 2],
     ) -> Result<(FunctionValue<'ctx>, Vec<Llvm<'ctx>>)> {
-        let mut captures = Captures::default();
-        self.ir.free_values(each.op()).into_iter().for_each(|value| captures.add(self.ir, value));
+        // LLVM should see what constants and broadcasts are, and that a view aliases its source.
+        let is_repeated =
+            |op| self.ir.has(op, Traits::CONSTANT) || self.ir.is::<View>(op) || self.ir.is::<Broadcast>(op);
+        let captures = Captures::of(self.ir, self.ir.free_values(each.op()), &is_repeated);
         let extents: Vec<Name> = self.extents.keys().copied().sorted().collect();
         let values = captures.passed.iter().map(|&value| self.value(value));
         let values: Vec<_> = values.chain(extents.iter().map(|name| self.extents[name])).collect();

@@ -5,6 +5,7 @@
 //! nothing, and can be worked on in parallel. Ids are never reused.
 
 mod arena;
+mod captures;
 mod clone;
 mod edit;
 mod fields;
@@ -12,6 +13,7 @@ mod order;
 mod uses;
 mod walk;
 
+pub use captures::Captures;
 pub use clone::Mapping;
 pub use edit::{Change, OpState};
 pub use order::Place;

@@ -8,16 +8,16 @@ use terrace_dialects::hls::Stage;
 use terrace_dialects::rt;
 use terrace_dialects::tir::{BufferType, If, Load, View, index_value, replace_index};
 use terrace_ir::{
-    Attr, Body, Builder, Cond, Expr, Mapping, Name, Op, Place, Set, Symbol, Traits, Type, VISIBILITY, Value,
-    recurse,
+    Attr, Body, Builder, Captures, Cond, Expr, Mapping, Name, Place, Symbol, Traits, Type, VISIBILITY, Value,
 };
 
 /// Replaces the region by an `rt.tasks`, and returns the function that it calls.
 pub(super) fn outline(ir: &mut Body, region: &Region, name: Name) -> Body {
     choose_stage(ir, region);
     let (op, loc) = (region.op.op(), ir.loc(region.op));
-    let mut captures = Captures::default();
-    std::iter::once(region.state).chain(ir.free_values(op)).for_each(|value| captures.add(ir, value));
+    // Constants then stay known, and a view is no second parameter for one storage.
+    let is_repeated = |op| ir.has(op, Traits::PURE) && ir.regions(op).is_empty();
+    let captures = Captures::of(ir, std::iter::once(region.state).chain(ir.free_values(op)), &is_repeated);
     let caller = Func::of(ir).expect("a region is in a function");
     let extents = extent_bindings(ir, caller).into_iter().map(|binding| binding.name).collect_vec();
 
@@ -79,27 +79,4 @@ fn as_argument(b: &mut Builder<'_>, value: Value) -> Value {
     let clamped = |extent: &Expr| Facts::default().simplify(&extent.maximum(0));
     let passed = Type::from(BufferType { shape: ty.shape.iter().map(clamped).collect(), ..ty });
     if passed == b.ty(value) { value } else { View::emit(b, value, 0, passed) }
-}
-
-/// What the stages need from outside.
-#[derive(Default)]
-struct Captures {
-    passed: Vec<Value>,
-    /// Pure ops, each after those that it uses. Repeating them keeps constants known, and keeps a
-    /// view from being a second parameter for one storage.
-    repeated: Vec<Op>,
-    seen: Set<Value>,
-}
-
-impl Captures {
-    fn add(&mut self, ir: &Body, value: Value) {
-        if !self.seen.insert(value) {
-            return;
-        }
-        let is_repeated = |&op: &Op| ir.has(op, Traits::PURE) && ir.regions(op).is_empty();
-        let Some(op) = ir.defining_op(value).filter(is_repeated) else { return self.passed.push(value) };
-        self.seen.extend(ir.results(op));
-        ir.operands(op).iter().for_each(|&operand| recurse(|| self.add(ir, operand)));
-        self.repeated.push(op);
-    }
 }

@@ -11,7 +11,7 @@ use terrace_rewrite::{PassContext, pass};
 use terrace_target::{Arch, Kind};
 
 pass! {
-    /// Expands f32 `exp`, `log`, `tanh` and `erf` into polynomials that are within 2 ulp, with
+    /// Expands f32 `exp`, `log`, `tanh` and `erf` into polynomials that are within 2.2 ulp, with
     /// multiply-adds if the target has them. Also expands `rsqrt` and the tests for NaN and
     /// infinity, and for x86 the minimum and maximum of vectors. Emitters call the C library for the other functions.
     pub static EXPAND_MATH = Any("expand-math", expand_math)
@@ -61,25 +61,24 @@ fn expand_math(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     Ok(())
 }
 
-/// x86's own maximum gives its second operand for NaN and for two zeros. So the two orders differ only
-/// there, and their bits together make NaN, or -0, from which a maximum takes the sign away.
+/// x86's own maximum gives its second operand for NaN and for two zeros. So only a NaN in the first is left
+/// to mend, and the sign: a maximum is not negative if the first is not, and a minimum is if the first is.
 fn extremum(b: &mut Builder<'_>, op: Op) -> Option<Value> {
-    let (&[x, y], is_maximum) = (b.operands(op), b.is::<MaximumF>(op)) else { return None };
+    let (&[y, x], is_maximum) = (b.operands(op), b.is::<MaximumF>(op)) else { return None };
     let element = b.scalar_type(x);
-    (b.ty(x) != element && element.bit_width() >= Some(32)).then_some(())?;
-    let [one, other] = [(x, y), (y, x)].map(|(first, second)| {
-        let is_better = b.compare_floats(first, if is_maximum { Ogt } else { Olt }, second);
-        let chosen = b.unless(second, is_better, first);
-        b.bits(chosen)
-    });
-    let either = b.binary::<OrI>(one, other);
-    let either = b.make::<Bitcast>(&[either], element);
-    if !is_maximum {
-        return Some(either);
-    }
-    let difference = b.binary::<XOrI>(one, other);
-    let difference = b.make::<Bitcast>(&[difference], element);
-    Some(b.binary::<SubF>(either, difference))
+    let width = element.bit_width().filter(|&width| b.ty(x) != element && width >= 32)?;
+    let is_better = b.compare_floats(x, if is_maximum { Ogt } else { Olt }, y);
+    let chosen = b.unless(y, is_better, x);
+    let (chosen, first, magnitude) = (b.bits(chosen), b.bits(x), i64::MAX >> (64 - width));
+    let signed = if is_maximum {
+        let kept = b.binary::<OrI>(first, magnitude);
+        b.binary::<AndI>(chosen, kept)
+    } else {
+        let sign = b.binary::<AndI>(first, !magnitude);
+        b.binary::<OrI>(chosen, sign)
+    };
+    let (signed, is_nan) = (b.make::<Bitcast>(&[signed], element), b.compare_floats(x, Uno, x));
+    Some(b.unless(signed, is_nan, x))
 }
 
 /// A binary op whose left operand is a number.
@@ -214,18 +213,26 @@ impl Expander {
         })
     }
 
-    /// Away from zero, `1 - e^p(a - 1)`, which rounds to 1 from 4 on.
+    /// Away from zero, `1 - p(a)^4`, which has reached 1 at 4.2.
     fn erf(self, b: &mut Builder<'_>, x: Value) -> Value {
         const NEAR_ZERO: [f64; 7] =
             [0.12837917, -0.37612626, 0.11283579, -0.026853347, 0.005187162, -0.0007997853, 7.806903e-5];
-        const LOG_ERFC: [f64; 7] =
-            [-1.8496056, -2.638963, -0.8431687, -0.041279294, 0.009484529, -0.0015061257, 9.6969015e-5];
+        const ROOT_OF_ERFC: [f64; 8] = [
+            1.0039768,
+            -0.30257088,
+            -0.074087545,
+            -0.040528554,
+            0.060668495,
+            -0.020459577,
+            0.002927865,
+            -0.00015708718,
+        ];
         self.odd(b, x, (1.0, &NEAR_ZERO), |b, a| {
-            let a = clamp(b, a, Ogt, 4.0);
-            let beyond_one = b.binary::<SubF>(a, 1.0);
-            let exponent = self.polynomial(b, beyond_one, &LOG_ERFC);
-            let shortfall = self.moderate_exp(b, exponent);
-            number_then::<SubF>(b, 1.0, shortfall)
+            let a = clamp(b, a, Ogt, 4.2);
+            let root = self.polynomial(b, a, &ROOT_OF_ERFC);
+            let square = b.binary::<MulF>(root, root);
+            let negated = b.unary::<NegF>(square);
+            self.multiply_add(b, negated, square, 1.0)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Rules for CPUs.
 
 mod contraction;
+mod patches;
 mod rows;
 mod spread;
 mod threads;
@@ -23,6 +24,7 @@ pub(crate) fn schedule(s: &mut Schedule<'_>, cpu: &Cpu) -> Vec<Diagnostic> {
     inline_maps(s, MAX_REPEATED_COST);
     remarks.extend(apply(s, ("long reduction", spread::schedule), all_blocks(s), cpu));
     remarks.extend(apply(s, ("transpose", transpose::schedule), all_blocks(s), cpu));
+    remarks.extend(apply(s, ("patch", patches::schedule), all_blocks(s), cpu));
     // From the last block back, since a block takes the stages that feed it into its loops.
     remarks.extend(apply(s, ("row", rows::schedule), all_blocks(s).into_iter().rev(), cpu));
     remarks

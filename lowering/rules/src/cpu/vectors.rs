@@ -4,7 +4,7 @@ use super::{even_part, filling, lanes};
 use crate::fusion::cost;
 use crate::pattern::{Pattern, Subscripts};
 use crate::steps::{innermost, size_of};
-use terrace_dialects::tir::{AxisKind, BufferType, Scope};
+use terrace_dialects::tir::{AxisKind, BufferType, Load, Scope};
 use terrace_ir::{Body, Result, Type};
 use terrace_schedule::{BlockHandle, LoopHandle, Schedule, Tail};
 use terrace_target::Cpu;
@@ -17,6 +17,7 @@ const LONG_BODY: i64 = 16;
 const HUGE_BODY: i64 = 96;
 /// A window of up to this many points is unrolled.
 const MAX_WINDOW: i64 = 25;
+const MAX_COPIED_VECTORS: i64 = 8;
 /// A reduction down columns takes this many rows at a time, across this many bytes of them, so that
 /// it reads a few long runs of memory.
 const ROWS_AT_A_TIME: i64 = 8;
@@ -30,7 +31,7 @@ pub(super) struct Stage<'a> {
 }
 
 /// How many instances of a block one vector holds.
-fn lanes_for(ir: &Body, pattern: &Pattern, cpu: &Cpu) -> i64 {
+pub(super) fn lanes_for(ir: &Body, pattern: &Pattern, cpu: &Cpu) -> i64 {
     let results = ir.pre_order(pattern.block.op()).flat_map(|op| ir.results(op)).map(|&value| ir.ty(value));
     // Halves are computed in f32.
     let bits = |ty: Type| Some((ty.bit_width()? as usize).max(if ty.is_signless() { 8 } else { 32 }));
@@ -167,6 +168,14 @@ fn in_registers(
     s.vectorize(stored)?;
     s.vectorize(lane)?;
     inner.iter().filter(|_| is_unrolled).try_for_each(|&each| s.unroll(each))?;
+    // In a copy of each of a few tiles, the guards along the row are constants.
+    let is_guarded =
+        s.ir().all::<Load>(stage.pattern.block.op()).iter().any(|load| !load.guard(s.ir()).is_empty());
+    let is_short = size_of(s, tiles).is_some_and(|tiles| tiles * width <= MAX_COPIED_VECTORS * lanes);
+    if is_unrolled && is_guarded && is_short && along > 0 {
+        s.unroll(tiles)?;
+        return Ok(stage.loops[..along].to_vec());
+    }
     Ok([&stage.loops[..along], &[tiles]].concat())
 }
 
