@@ -27,7 +27,9 @@ def case(dice, name):
     start = dice.choice([0, 3])
 
     def operand(side, index, is_turned):
-        return (f"s, {k}, {side}", f"%b, %k, {index}") if is_turned else (f"s, {side}, {k}", f"%b, {index}, %k")
+        return (
+            (f"s, {k}, {side}", f"%b, %k, {index}") if is_turned else (f"s, {side}, {k}", f"%b, {index}, %k")
+        )
 
     (left, at_left), (right, at_right) = operand(m, "%i", turned[0]), operand(n, "%j", turned[1])
     result = f"!te.tensor<[s, {m}, {n}], {wide}>"
