@@ -232,7 +232,8 @@ static int32_t terrace_copy(terrace_buffer *buffer, const void *from_host, void 
   int is_on_stream = terrace_is_on_stream(buffer);
   if (is_on_stream && terrace_must_wait(buffer) && terrace_is_capturing())
     return terrace_leave(session, terrace_fail("RuntimeError", "a CUDA graph cannot capture this call: it has a tensor "
-                                                               "on the CPU, or code that runs on the host"));
+                                                               "on the CPU, code that runs on the host, or a check "
+                                                               "in a kernel"));
   if (terrace_provide(session, buffer) != 0) return terrace_leave(session, -1);
   double start = terrace_watched ? terrace_now() : 0;
   int status = is_on_stream ? terrace_copy_on_stream(buffer, from_host, to_host)

@@ -18,3 +18,6 @@ func.func @round(%a: !te.tensor<[n], f32>) -> !te.tensor<[n], f32> {
 
 // A sum of squares is no matrix product.
 // RUN: terrace-opt %S/../../../tools/bench/kernels/layer_norm.mlir --round-to-tf32 | not grep tf32
+
+// Halves are exact already.
+// RUN: terrace-opt %examples/gated_matmul.mlir --te-to-tir --round-to-tf32 | not grep tf32

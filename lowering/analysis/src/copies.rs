@@ -5,6 +5,7 @@ use itertools::Itertools;
 use terrace_dialects::Shaped;
 use terrace_dialects::simt::{MAX_BULK_RANK, MAX_BULK_SIDE, PIECE_BYTES, SWIZZLE_ROWS, SWIZZLE_WIDTHS};
 use terrace_dialects::tile::{Copy, Transfer};
+use terrace_dialects::tir::For;
 use terrace_ir::{Atom, Body, Cond, Expr, Relation, Result, Value, bail, ensure};
 
 /// A copy whose rows are aligned pieces of 16 bytes, each of which is read whole or not at all.
@@ -25,8 +26,12 @@ impl Route {
     pub fn of(ir: &Body, copy: Copy) -> Result<Route> {
         let Transfer { nest, load, tile, element_bytes } = copy.transfer(ir)?;
         let (source, loc, facts) = (load.buffer(ir), ir.loc(copy), Facts::at(ir, load.op()));
-        let indices = load.indices(ir).iter().map(|index| resolve(ir, index)).collect_vec();
-        let guard = load.guard(ir).iter().map(|cond| cond.map(|expr| resolve(ir, expr))).collect_vec();
+        // A loop that runs once would hide that a subscript is aligned.
+        let runs_once = |each: &For| each.extent(ir).is(1) && !ir.contains(copy.op(), each.op());
+        let only_value = |value| For::of_variable(ir, value).filter(runs_once).map(|each| each.lower(ir));
+        let settle = |expr: &Expr| resolve(ir, &resolve(ir, expr).substitute(only_value));
+        let indices = load.indices(ir).iter().map(settle).collect_vec();
+        let guard = load.guard(ir).iter().map(|cond| cond.map(settle)).collect_vec();
         let shown = format!("{}[{}]", ir.show(&source), ir.show(&indices));
         let is_fixed = |value: Value| {
             !ir.is_defined_inside(value, copy.op())

@@ -177,3 +177,46 @@ func.func @gram(%a: !te.tensor<[40, 8192], f16>) -> !te.tensor<[40, 40], f16> {
   }
   return %c : !te.tensor<[40, 40], f16>
 }
+
+// A sum that goes on from its buffer still gets the copy engine.
+// RUNS: accumulated --dim m=9
+// LARGE: accumulated --dim m=14001
+// CHECK-LABEL: sched.sequence @auto_accumulated
+// CHECK: with "copy_bulk"
+func.func @accumulated(%a: !tir.buffer<[m, 80], f16>, %b: !tir.buffer<[80, 72], f16>, %c: !tir.buffer<[m, 72], f32>) {
+  tir.for %i : m {
+    tir.for %j : 72 {
+      tir.for %k : 80 {
+        tir.block "c" [%vi = %i, %vj = %j] reduce [%vk = %k] {
+          %x = tir.load %a[%vi, %vk]
+          %y = tir.load %b[%vk, %vj]
+          %left = arith.extf %x : f16 to f32
+          %right = arith.extf %y : f16 to f32
+          %term = arith.mulf %left, %right : f32
+          %old = tir.load %c[%vi, %vj]
+          %new = arith.addf %old, %term : f32
+          tir.store %new, %c[%vi, %vj]
+        }
+      }
+    }
+  }
+  return
+}
+
+// Threads gather along the depth. The index is no operand.
+// RUNS: gathered
+// LARGE: gathered
+// CHECK-LABEL: sched.sequence @auto_gathered
+// CHECK: with "mma"
+func.func @gathered(%a: !te.tensor<[20, 64], f16>, %b: !te.tensor<[24, 72], f16>) -> !te.tensor<[20, 24], f16> {
+  %ids = te.constant dense<[5, 63, 0, 17, 2, 40, 41, 9]> : tensor<8xi32>
+  %c = te.compute "c" [%i : 20, %j : 24] sum [%k : 72] : f16 {
+    %id = te.read %ids[%k mod 8]
+    %column = arith.index_cast %id : i32 to index
+    %x = te.read %a[%i, %column]
+    %y = te.read %b[%j, %k]
+    %p = arith.mulf %x, %y : f16
+    te.yield %p
+  }
+  return %c : !te.tensor<[20, 24], f16>
+}

@@ -166,10 +166,10 @@ func.func @grouped(%a: !te.tensor<[9, 7, 9], f32>, %b: !te.tensor<[24, 3, 3, 3],
 // One tile cannot fill the device, so its depth is cut into parts.
 // RUNS: deep
 // CHECK-LABEL: @deep(
-// CHECK: tir.for block_z %{{.*}} : 4
+// CHECK: tir.for block_z %{{.*}} : 5
 // CHECK: tir.for block_x
-func.func @deep(%a: !te.tensor<[9, 4096], i32>, %b: !te.tensor<[4096, 11], i32>) -> !te.tensor<[9, 11], i32> {
-  %c = te.compute "c" [%i : 9, %j : 11] sum [%k : 4096] : i32 {
+func.func @deep(%a: !te.tensor<[9, 5440], i32>, %b: !te.tensor<[5440, 11], i32>) -> !te.tensor<[9, 11], i32> {
+  %c = te.compute "c" [%i : 9, %j : 11] sum [%k : 5440] : i32 {
     %x = te.read %a[%i, %k]
     %y = te.read %b[%k, %j]
     %p = arith.muli %x, %y : i32

@@ -48,6 +48,7 @@ fn lower_threads(ir: &mut Body, launch: Launch, context: &PassContext<'_>) -> Re
     let mut cells = combine::lower_combines(ir, launch, has_shuffles);
     cells.extend(&tiles.registers);
     let threads = Layout::of(ir, launch).threads();
+    tiles.check_registers(threads)?;
     // Every warp that shuffles must be whole.
     let unit = if ir.all::<ShuffleXor>(launch.op()).is_empty() { 1 } else { WARP };
     launch.set_threads(ir, vec![(threads + unit - 1) / unit * unit, 1, 1]);

@@ -2,7 +2,7 @@
 
 use terrace_analysis::updates;
 use terrace_dialects::arith::MulF;
-use terrace_dialects::tile::RoundTf32;
+use terrace_dialects::tile::{RoundTf32, Widening};
 use terrace_dialects::{Combiner, te, tir};
 use terrace_ir::{Body, Builder, Op, Set, Type, Use, Value};
 use terrace_rewrite::pass;
@@ -35,7 +35,14 @@ fn contracted_terms(ir: &Body, stage: Op) -> Vec<MulF> {
         let [left, right] = [term.lhs(ir), term.rhs(ir)].map(|factor| axes_of(ir, stage, factor));
         ir.ty(term.result(ir)) == Type::f32() && !left.is_subset(&right) && !right.is_subset(&left)
     };
-    summed.into_iter().filter_map(|term| ir.defined_by(term)).filter(is_contracted).collect()
+    let terms = summed.into_iter().filter_map(|term| ir.defined_by(term));
+    terms.filter(|term| is_contracted(term) && !has_halves(ir, *term)).collect()
+}
+
+/// Rounding leaves halves as they are, and tensor cores have a faster way with two of one type.
+fn has_halves(ir: &Body, term: MulF) -> bool {
+    let half = |factor| Widening::of(ir, factor).filter(|it| it.0 == Widening::Float).map(|it| ir.ty(it.1));
+    half(term.lhs(ir)).is_some_and(|ty| half(term.rhs(ir)) == Some(ty))
 }
 
 fn axes_of(ir: &Body, stage: Op, value: Value) -> Set<Value> {

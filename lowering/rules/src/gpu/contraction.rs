@@ -7,6 +7,7 @@ use super::{cores, rows};
 use crate::pattern::Pattern;
 use crate::product::{Product, Roles, in_groups, no_product, variant};
 use crate::steps::{ceil_div, continues_from_output, pattern_of};
+use std::ops::RangeInclusive;
 use terrace_dialects::tir::Scope;
 use terrace_ir::{Cond, Expr, Result};
 use terrace_schedule::Schedule;
@@ -25,6 +26,7 @@ const SMALL_TILE: i64 = 64;
 /// The least depth of one part of a product, and the run of it that is contiguous.
 const MIN_PART_DEPTH: i64 = 1024;
 const PART_RUN: i64 = 64;
+const PARTS: RangeInclusive<i64> = 4..=512;
 
 /// With tensor cores, it takes only the products that suit them.
 type Device<'a> = (&'a Gpu, Option<TensorCores>);
@@ -66,7 +68,7 @@ fn parts_of_depth(pattern: &Pattern, roles: &Roles, gpu: &Gpu) -> Option<i64> {
             && depth / parts >= MIN_PART_DEPTH
             && tiles.saturating_mul(*parts) <= 2 * gpu.cores
     };
-    (2..10).rev().map(|power| 1 << power).find(fits).filter(|_| rows.min(columns) > Some(FEW_ROWS))
+    PARTS.rev().find(fits).filter(|_| rows.min(columns) > Some(FEW_ROWS))
 }
 
 fn steps(s: &mut Schedule<'_>, pattern: &Pattern, &(gpu, tensor_cores): &Device<'_>) -> Result<()> {

@@ -8,7 +8,7 @@
 //!   all threads write the tile back through the epilogue, 16 bytes at a time
 //! ```
 
-use super::tiles::{Frame, SpareTerms, fetch_together, one_axis_each};
+use super::tiles::{Frame, SpareTerms, fetch_together, one_axis_each, runs_deep};
 use super::{BLOCK_THREADS, covering, lanes, vectorize};
 use crate::pattern::{Pattern, Subscripts};
 use crate::product::{Product, Roles, no_product, variant_if};
@@ -84,18 +84,17 @@ pub(super) fn steps(
     let volume = |axes: &[usize]| pattern.volume(axes.iter().copied()).ok_or_else(no_product);
     let (batch, height, width) = (volume(&roles.batch)?, volume(&roles.rows)?, volume(&roles.columns)?);
     let row_length = |read: &Subscripts| BufferType::of_value(s.ir(), read.buffer).shape.pop();
-    let lengths = operands(&pattern, &roles.depth)
-        .into_iter()
-        .filter_map(row_length)
-        .filter(|it| it.as_constant().is_none());
+    let factors = operands(&pattern, &[&roles.rows[..], &roles.columns].concat(), &roles.depth);
+    let has_groups = takes_groups(cores, bytes, factors.iter().all(|read| runs_deep(read, &roles)));
+    let lengths = factors.into_iter().filter_map(row_length);
     let aligned =
         lengths.unique().map(|length| Cond::equal(length.modulo(PIECE_BYTES / bytes), 0)).collect_vec();
 
     let mut rest = Some(product);
     let fast = variant_if(s, &mut rest, &aligned)?;
     for (mut rest, shapes) in [(fast, &SHAPES[..]), (rest, &UNALIGNED_SHAPES[..])] {
-        let fits = |shape: &&Shape| shape.columns <= 128 || (cores.has_groups && bytes <= 2);
-        let shapes = shapes.iter().filter(fits).collect_vec();
+        // Single warps need registers for their operands too.
+        let shapes = shapes.iter().filter(|shape| has_groups || shape.columns <= 128).collect_vec();
         for (position, &shape) in shapes.iter().enumerate() {
             let blocks = [height.ceil_div(shape.rows), width.ceil_div(shape.columns)];
             let blocks = blocks.iter().try_fold(batch.clone(), |all, count| all.checked_mul(count));
@@ -116,8 +115,15 @@ pub(super) fn steps(
     Ok(())
 }
 
-fn operands<'a>(pattern: &'a Pattern, depth: &[usize]) -> Vec<&'a Subscripts> {
-    pattern.reads.iter().filter(|read| read.axes.iter().any(|axis| depth.contains(axis))).collect()
+/// A read that follows only the depth, such as a gather's index, goes along with the factor that uses it.
+fn operands<'a>(pattern: &'a Pattern, sides: &[usize], depth: &[usize]) -> Vec<&'a Subscripts> {
+    let follows = |read: &Subscripts, axes: &[usize]| read.axes.iter().any(|axis| axes.contains(axis));
+    pattern.reads.iter().filter(|read| follows(read, sides) && follows(read, depth)).collect()
+}
+
+/// Groups of warps can turn only halves.
+fn takes_groups(cores: TensorCores, bytes: i64, all_run_deep: bool) -> bool {
+    cores.has_groups && (bytes == 2 || (bytes == 1 && all_run_deep))
 }
 
 struct Kernel {
@@ -128,10 +134,9 @@ struct Kernel {
 
 impl Kernel {
     fn steps(&self, s: &mut Schedule<'_>, product: Product, pattern: &Pattern, roles: &Roles) -> Result<()> {
-        let runs_deep =
-            |read: &&Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
-        let deep_reads = pattern.reads.iter().filter(runs_deep).map(|read| read.op).collect_vec();
-        let (product, axes @ [_, _, depth]) = one_axis_each(s, product, pattern, roles)?;
+        let deep_reads =
+            pattern.reads.iter().filter(|read| runs_deep(read, roles)).map(|read| read.op).collect_vec();
+        let (product, axes @ [row, column, depth]) = one_axis_each(s, product, pattern, roles)?;
         let (sum, pattern) = (product.sum, pattern_of(s, product.sum)?);
         let narrowest = SWIZZLE_WIDTHS[2] / self.bytes;
         let [rows, columns] = [self.shape.rows, self.shape.columns].map(|side| side.max(narrowest));
@@ -139,7 +144,7 @@ impl Kernel {
         let frame = Frame::new(s, product, &pattern, axes, [rows, columns, terms], SpareTerms::Zeros)?;
 
         let mut copies = Vec::new();
-        for read in operands(&pattern, &[depth]) {
+        for read in operands(&pattern, &[row, column], &[depth]) {
             let block = s.block_of(sum).expect("no step has consumed it");
             // An earlier operand may have taken it along.
             if s.ir().is_erased(read.op) {
@@ -154,10 +159,8 @@ impl Kernel {
         }
         s.decompose_reduction(sum, None)?;
         let [by_pieces, in_bulk, by_warps, by_groups] = INTRINSICS;
-        let is_turned = copies.iter().any(|(.., is_deep)| !is_deep);
-        let uses_groups = self.cores.has_groups
-            && rows % GROUP_ROWS == 0
-            && (self.bytes == 2 || (self.bytes == 1 && !is_turned));
+        let all_run_deep = copies.iter().all(|&(.., is_deep)| is_deep);
+        let uses_groups = rows % GROUP_ROWS == 0 && takes_groups(self.cores, self.bytes, all_run_deep);
         s.tensorize(sum, if uses_groups { by_groups } else { by_warps })?;
 
         let all_in_bulk =
@@ -175,9 +178,9 @@ impl Kernel {
         }
         let slices = size_of(s, frame.slice).unwrap_or(i64::MAX);
         // Warps that also copy or load have gaps, which a second block on the core can fill.
-        let bytes = if (is_bulk && uses_groups) || rows < 2 * GROUP_ROWS { i64::MAX } else { SHARED_BY_TWO };
+        let budget = if (is_bulk && uses_groups) || rows < 2 * GROUP_ROWS { i64::MAX } else { SHARED_BY_TWO };
         let room =
-            (self.cores.shared_bytes.min(bytes) - SPARE_BYTES) / ((rows + columns) * terms * self.bytes);
+            (self.cores.shared_bytes.min(budget) - SPARE_BYTES) / ((rows + columns) * terms * self.bytes);
         if is_pipelined && slices > 1 {
             s.pipeline_copies(frame.slice, self.shape.stages.min(room).min(slices).max(2))?;
         }
@@ -193,7 +196,7 @@ impl Kernel {
 fn share_write_back(
     s: &mut Schedule<'_>,
     write_back: BlockHandle,
-    [row, column, count]: [usize; 3],
+    [row, column, spatial_axes]: [usize; 3],
     [rows, columns]: [i64; 2],
 ) -> Result<()> {
     let (ir, block) = (s.ir(), s.block_of(write_back).expect("no step consumed it"));
@@ -201,7 +204,7 @@ fn share_write_back(
     let bits = stores.iter().filter_map(|store| ir.ty(store.value(ir)).bit_width()).min().unwrap_or(u32::MAX);
     let lanes = lanes(bits as usize).min(ceil_div(rows * columns, BLOCK_THREADS)).min(WARP_ROWS);
     let loops = s.loops(write_back)?;
-    let own: &[LoopHandle] = &loops[loops.len() - count..];
+    let own: &[LoopHandle] = &loops[loops.len() - spatial_axes..];
     let together = BLOCK_THREADS / (columns / lanes);
     let down = s.split_into(
         own[row],

@@ -6,6 +6,8 @@ use terrace_ir::{Body, Value};
 
 /// The most vectors of a row that a thread holds.
 pub(super) const MAX_ROUNDS: i64 = 16;
+/// The most that it holds of all rows together.
+const MAX_VECTORS: i64 = 32;
 
 /// How many vectors each thread would hold of a row that is shared so many elements at a time.
 pub(super) fn rounds(length: Option<i64>, at_once: i64) -> Option<i64> {
@@ -18,8 +20,9 @@ fn is_plain(ir: &Body, pattern: &Pattern, read: &Subscripts) -> bool {
     indices.iter().map(|index| index.as_var()).eq(pattern.block.variables(ir).iter().copied().map(Some))
 }
 
-/// The buffers that a map and the reductions before it all read in that way, and so by the same threads.
-pub(super) fn buffers(ir: &Body, map: &Pattern, members: &[&Pattern]) -> Vec<Value> {
+/// The buffers that a map and the reductions before it all read in that way, and so by the same threads:
+/// as many as fit, with so many vectors of each.
+pub(super) fn buffers(ir: &Body, map: &Pattern, members: &[&Pattern], rounds: i64) -> Vec<Value> {
     let is_held = |&buffer: &Value| {
         let patterns = members.iter().copied().chain([map]);
         let reads: Vec<_> = patterns
@@ -32,5 +35,6 @@ pub(super) fn buffers(ir: &Body, map: &Pattern, members: &[&Pattern]) -> Vec<Val
                 .iter()
                 .all(|(pattern, read)| is_plain(ir, pattern, read) && length(pattern) == length(map))
     };
-    itertools::Itertools::unique(map.reads.iter().map(|read| read.buffer)).filter(is_held).collect()
+    let all = itertools::Itertools::unique(map.reads.iter().map(|read| read.buffer));
+    all.filter(is_held).take((MAX_VECTORS / rounds) as usize).collect()
 }

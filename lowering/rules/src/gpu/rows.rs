@@ -158,8 +158,9 @@ fn steps(
         );
     }
     let patterns: Vec<_> = members.iter().map(|(_, member)| member).collect();
-    let can_hold = team.held.is_some() && along.len() == 1 && pattern.is_map();
-    for buffer in held::buffers(s.ir(), &pattern, &patterns).into_iter().filter(|_| can_hold) {
+    let rounds = team.held.filter(|_| along.len() == 1 && pattern.is_map());
+    for buffer in rounds.map(|rounds| held::buffers(s.ir(), &pattern, &patterns, rounds)).unwrap_or_default()
+    {
         let copy = s.cache_read_for_all(
             anchor,
             BufferName::of(s.ir(), pattern.block, buffer),
@@ -230,11 +231,8 @@ fn share_member(
         (0..count).filter(is_wide).partition(|&axis| reuse.is_some_and(|(own, _)| own == axis));
     if row.len() > 1 || row.iter().any(|&axis| size_of(s, spatial[axis]).is_none_or(|size| size > team.rows))
     {
-        terrace_ir::bail!(
-            s.ir().loc(member.block),
-            "its rows are not those of {:?}",
-            member.block.name(s.ir())
-        );
+        let (loc, name) = (s.ir().loc(member.block), member.block.name(s.ir()));
+        terrace_ir::bail!(loc, "cannot prove that a block of threads needs only its own rows of {name:?}");
     }
     // The loops of a nest that has this block's spatial loops, and then `rest`, in their final order.
     let arrange =

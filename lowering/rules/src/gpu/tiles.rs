@@ -80,9 +80,8 @@ pub(super) fn steps(
     roles: &Roles,
     tiles: &Tiles,
 ) -> Result<()> {
-    let runs_deep = |read: &Subscripts| roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis));
     let deep_reads: Vec<_> =
-        pattern.reads.iter().filter(|read| runs_deep(read)).map(|read| read.op).collect();
+        pattern.reads.iter().filter(|read| runs_deep(read, roles)).map(|read| read.op).collect();
     let (product @ Product { sum, write_back }, axes @ [row, column, depth]) =
         one_axis_each(s, product, pattern, roles)?;
     let pattern = pattern_of(s, sum)?;
@@ -113,6 +112,11 @@ pub(super) fn steps(
         _ = s.run_ahead(&fetches, slice, 1, true);
     }
     frame.bind(s)
+}
+
+/// Whether an operand is stored along the depth.
+pub(super) fn runs_deep(read: &Subscripts, roles: &Roles) -> bool {
+    roles.depth.last().is_some_and(|axis| read.contiguous.contains(axis))
 }
 
 /// What becomes of the terms of a slice that lie past the depth.

@@ -101,6 +101,11 @@ impl Primitive for PipelineCopies {
             step.loc,
             "expected a copy directly in {name} that is tensorized with \"copy_async\" or \"copy_bulk\""
         );
+        ensure!(
+            copies.iter().all(|copy| copy.stages(ir) == 1),
+            step.loc,
+            "the copies in {name} already have stages"
+        );
         let mut reads: Vec<_> = copies.iter().flat_map(|copy| accesses(ir, copy.op())).collect();
         reads.retain(|access| !access.writes);
         if let Some(write) = related_accesses(ir, &reads, &[each.op()]).iter().find(|access| access.writes) {

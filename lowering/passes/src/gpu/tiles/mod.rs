@@ -12,7 +12,7 @@ use terrace_analysis::Access;
 use terrace_dialects::simt::{Barrier, Launch};
 use terrace_dialects::tile::{self, Mma};
 use terrace_dialects::tir::{For, If, LoopKind};
-use terrace_ir::{Body, Builder, Cond, Expr, Op, Result, Set, Value, error};
+use terrace_ir::{Body, Builder, Cond, Expr, Loc, Op, Result, Set, Value, error};
 use terrace_rewrite::pass;
 use units::Unit;
 
@@ -34,11 +34,17 @@ pub(super) struct Lowered {
     pub has_tiles: bool,
     /// Fragments, which each thread has its own of.
     pub registers: Set<Value>,
+    /// Where each product is, and how many of its sums a thread has.
+    products: Vec<(Loc, i64)>,
     /// The ops of each pipeline, and the buffers whose accesses it keeps in order by itself.
     pipelines: Vec<(Vec<Op>, Set<Value>)>,
 }
 
 impl Lowered {
+    pub fn check_registers(&self, threads: i64) -> Result<()> {
+        self.products.iter().try_for_each(|&(loc, sums)| units::check_registers(loc, sums, threads))
+    }
+
     /// Whether two accesses need no barrier, as they are parts of one pipeline.
     pub fn are_ordered(&self, ir: &Body, accesses: [&Access; 2]) -> bool {
         self.pipelines.iter().any(|(ops, buffers)| {
@@ -64,6 +70,7 @@ pub(super) fn lower_tiles(ir: &mut Body, launch: Launch) -> Result<Lowered> {
     for unit in &mut units {
         sums::keep_in_registers(ir, unit);
         lowered.registers.insert(unit.sums());
+        lowered.products.push((ir.loc(unit.op), unit.sums_in_thread()));
     }
     sums::pad_rows(ir, &units);
 

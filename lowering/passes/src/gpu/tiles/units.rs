@@ -9,11 +9,14 @@ use terrace_dialects::simt::{
 };
 use terrace_dialects::tile::{Mma, Product, RoundTf32, Widening};
 use terrace_dialects::tir::{Load, Scope, Store};
-use terrace_ir::{Body, Builder, Expr, Result, Set, Value, ensure};
+use terrace_ir::{Body, Builder, Expr, Loc, Result, Set, Value, ensure};
 
 const MAX_WARPS: i64 = 8;
 /// The sums that leave a thread enough registers for all else.
 const MAX_SUMS: i64 = 128;
+/// The registers of a core, and those that a thread needs beside its sums.
+const REGISTERS: i64 = 1 << 16;
+const SPARE_REGISTERS: i64 = 32;
 /// A warp with a shorter side spends more time on loads than on products.
 const GOOD_SIDE: i64 = 32;
 /// Up to this many sums, adding up the parts of the depth costs less than idle warps do.
@@ -27,6 +30,17 @@ pub(super) struct Unit {
     pub warps: [i64; 3],
     /// Each thread's sums, once they have been made.
     pub fragment: Option<Value>,
+}
+
+/// The threads of a block share a core's registers equally, in whole groups of warps and in eights.
+pub(super) fn check_registers(loc: Loc, sums: i64, threads: i64) -> Result<()> {
+    let most = REGISTERS / ((sums + SPARE_REGISTERS + 7) / 8 * 8) / GROUP * GROUP;
+    ensure!(
+        threads <= most,
+        loc,
+        "with {sums} sums in each thread, registers allow {most} threads in a block, and another nest of this kernel has {threads}"
+    );
+    Ok(())
 }
 
 fn share_among_warps(Product { shape, element, .. }: &Product) -> [i64; 3] {
@@ -50,7 +64,7 @@ impl Unit {
         let groups = if rows % (2 * GROUP_ROWS) == 0 { 2 } else { 1 };
         let warps = if is_group { [groups * GROUP / WARP, 1, 1] } else { share_among_warps(&product) };
         let unit = Unit { op, product, is_group, warps, fragment: None };
-        let sums = unit.strips() * unit.sums_in_strip();
+        let sums = unit.sums_in_thread();
         ensure!(
             sums <= MAX_SUMS,
             ir.loc(op),
@@ -75,6 +89,10 @@ impl Unit {
     /// How many sums of one strip a thread has.
     pub fn sums_in_strip(&self) -> i64 {
         self.product.shape[1] / self.warps[1] * WARP_ROWS / WARP
+    }
+
+    pub fn sums_in_thread(&self) -> i64 {
+        self.strips() * self.sums_in_strip()
     }
 
     /// Which part of the depth a thread's warp takes.
