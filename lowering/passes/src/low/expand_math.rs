@@ -68,7 +68,9 @@ fn extremum(b: &mut Builder<'_>, op: Op) -> Option<Value> {
     let element = b.scalar_type(x);
     let width = element.bit_width().filter(|&width| b.ty(x) != element && width >= 32)?;
     let is_better = b.compare_floats(x, if is_maximum { Ogt } else { Olt }, y);
-    let chosen = b.unless(y, is_better, x);
+    let (chosen, is_nan) = (b.unless(y, is_better, x), b.compare_floats(x, Uno, x));
+    // Before the sign, so that AVX-512 does both choices in one masked instruction.
+    let chosen = b.unless(chosen, is_nan, x);
     let (chosen, first, magnitude) = (b.bits(chosen), b.bits(x), i64::MAX >> (64 - width));
     let signed = if is_maximum {
         let kept = b.binary::<OrI>(first, magnitude);
@@ -77,8 +79,7 @@ fn extremum(b: &mut Builder<'_>, op: Op) -> Option<Value> {
         let sign = b.binary::<AndI>(first, !magnitude);
         b.binary::<OrI>(chosen, sign)
     };
-    let (signed, is_nan) = (b.make::<Bitcast>(&[signed], element), b.compare_floats(x, Uno, x));
-    Some(b.unless(signed, is_nan, x))
+    Some(b.make::<Bitcast>(&[signed], element))
 }
 
 /// A binary op whose left operand is a number.

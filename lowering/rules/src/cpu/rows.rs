@@ -15,7 +15,7 @@ use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule, text_order
 use terrace_target::Cpu;
 
 /// Shorter rows are taken several at a time.
-const MIN_TILE: i64 = 2048;
+const MIN_TILE: i64 = 1024;
 /// The rows of a strip. Each strip computes the first window again.
 const STRIP: i64 = 64;
 /// The most stages in one loop, so that a long chain does not take quadratic time.

@@ -115,13 +115,8 @@ fn along_rows(s: &mut Schedule<'_>, pattern: &Pattern, depth: &[LoopHandle], lan
 
 fn map(s: &mut Schedule<'_>, stage: &Stage<'_>, along: usize, lanes: i64) -> Result<Vec<LoopHandle>> {
     let (pattern, mut outer) = (stage.pattern, stage.loops[..=along].to_vec());
-    let vectors = match (cost(s.ir(), pattern.block), size_of(s, outer[along])) {
-        (..LONG_BODY, _) => 1,
-        (..=HUGE_BODY, Some(size)) if size >= 8 * lanes * VECTORS_IN_FLIGHT => 2 * VECTORS_IN_FLIGHT,
-        (..=HUGE_BODY, _) => VECTORS_IN_FLIGHT,
-        _ => 1,
-    };
-    let width = lanes * vectors;
+    let is_long = (LONG_BODY..=HUGE_BODY).contains(&cost(s.ir(), pattern.block));
+    let width = if is_long { lanes * VECTORS_IN_FLIGHT } else { lanes };
     let is_whole = |&axis: &usize| size_of(s, stage.loops[axis]) == pattern.size(axis);
     let whole: Vec<_> =
         (0..=along).rev().take_while(is_whole).collect::<Vec<_>>().into_iter().rev().collect();
