@@ -5,7 +5,7 @@ T ?= lit-tests
 TYPED_PYTHON = $(shell find . -name '*.py' -not -path './.venv/*' -not -path '*/target/*' \
 	-not -path './lit-tests/*' -not -path './examples/*' -not -path '*/tests/*')
 
-.PHONY: bench bench-gpu demo test test-full lit lint setup
+.PHONY: bench bench-gpu demo dist fuzz reference test test-full lit lint setup
 
 RUN = target/release/terrace-run
 
@@ -36,17 +36,30 @@ bench-gpu:
 	cargo build --release --no-default-features --target-dir target/gpu --bin terrace-compile --bin terrace-opt
 	$(PYTHON) tools/bench/gpu/run.py '$(K)' --commands target/gpu/release
 
+# A package of the commands, in dist/. Without LLVM and MLIR: make dist FEATURES=--no-default-features
+dist:
+	@tools/dist.sh $(FEATURES)
+
+# Writes the reference of ops and passes again, after a declaration has changed.
+reference:
+	cargo run --bin terrace-opt -- --print-reference -o docs/reference.md
+
+# Runs cargo-fuzz on each reader of files, and on the compiler. Some of them: make fuzz F=text SECONDS=60
+SECONDS ?= 600
+fuzz: setup
+	@tools/hostile/fuzz.sh $(SECONDS) $(F)
+
 # Cargo's tests and the lit suite.
 test: setup
 	@tools/test.sh
 
-# The same with the slow lit tests and many more cases for each property test.
+# The same with the slow lit tests, trials of the installs, and many more cases for each property test.
 test-full: setup
 	@TERRACE_FULL=1 PROPTEST_CASES=2500 tools/test.sh
 
 # One lit test or folder: make lit T=lit-tests/parser/recovery.mlir
 lit: setup
-	cargo build --workspace --bins --examples
+	cargo build --workspace --lib --bins --examples
 	$(LLVM_SYS_221_PREFIX)/bin/lit --verbose $(T)
 
 lint: setup

@@ -40,6 +40,7 @@ config.test_exec_root = str(target / "lit")
 
 config.substitutions.append(("%examples", str(root / "examples")))
 config.substitutions.append(("%faulty-opt", str(target / "debug" / "examples" / "faulty-opt")))
+config.substitutions.append(("%built", str(target / "debug")))
 config.substitutions.append(("%python", str(root / ".venv" / "bin" / "python")))
 config.substitutions.append(("%round-trip", str(root / "lit-tests" / "round-trip.sh")))
 config.substitutions.append(("%every-target", str(root / "lit-tests" / "every-target.sh")))
@@ -71,7 +72,8 @@ gpu_variables = [
 for nvrtc in root.glob(".venv/lib/*/site-packages/nvidia/cu13/lib"):
     config.environment["TERRACE_NVRTC"] = str(nvrtc)
 config.environment["PATH"] = os.pathsep.join([str(terrace_bin), str(llvm_bin), os.environ["PATH"]])
-for variable in ["HOME", "OMP_NUM_THREADS", "RUST_BACKTRACE", *gpu_variables]:
+rust_variables = ["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "RUST_BACKTRACE"]
+for variable in ["HOME", "OMP_NUM_THREADS", *rust_variables, *gpu_variables]:
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 

@@ -3,7 +3,7 @@
 set -uo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --workspace --bins --examples --tests || exit 1
+cargo build --workspace --lib --bins --examples --tests || exit 1
 
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
@@ -14,6 +14,9 @@ tools/example-cargo.sh test --no-fail-fast 2>&1 | tee -a "$log" || status=1
 tests=(lit-tests)
 [[ ${TERRACE_FULL:-} ]] || mapfile -t tests < <(
     grep -rL 'REQUIRES: full' lit-tests --include='*.mlir' --include='*.test' --exclude-dir=Inputs)
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export CARGO_TARGET_DIR
+tests+=(examples/custom-dialect/lit-tests)
 "${LLVM_SYS_221_PREFIX:-/usr/lib/llvm-22}/bin/lit" --succinct --verbose --no-progress-bar "${tests[@]}" 2>&1 |
     tee -a "$log" || status=1
 

@@ -5,9 +5,7 @@ func.func @norms(%points: !tir.buffer<[n, 2], f32>, %norms: !tir.buffer<[n], f32
     %x = tir.load %points[%i, 0]
     %y = tir.load %points[%i, 1]
     %z = cx.create %x, %y : f32
-    %mirrored = cx.conj %z
-    %square = cx.mul %mirrored, %z
-    %norm = cx.re %square
+    %norm = cx.norm %z
     tir.store %norm, %norms[%i]
   }
   return

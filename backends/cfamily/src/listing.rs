@@ -21,38 +21,38 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub fn line(&mut self, text: impl Into<String>) {
+    pub(crate) fn line(&mut self, text: impl Into<String>) {
         self.entries.push(Entry { depth: self.depth, text: text.into(), declares: None, is_optional: false });
     }
 
     /// Text that does nothing but define `name`, which shadows no other name.
-    pub fn definition(&mut self, name: &str, text: String) {
+    pub(crate) fn definition(&mut self, name: &str, text: String) {
         self.entries.push(Entry { depth: self.depth, text, declares: Some(name.into()), is_optional: true });
     }
 
     /// Text that declares `name`, and is kept even if that is never used.
-    pub fn declaration(&mut self, name: &str, text: String) {
+    pub(crate) fn declaration(&mut self, name: &str, text: String) {
         self.entries.push(Entry { depth: self.depth, text, declares: Some(name.into()), is_optional: false });
     }
 
-    pub fn indent(&mut self) {
+    pub(crate) fn indent(&mut self) {
         self.depth += 1;
     }
 
-    pub fn outdent(&mut self) {
+    pub(crate) fn outdent(&mut self) {
         self.depth -= 1;
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    pub fn replace(&mut self, position: usize, text: String) {
+    pub(crate) fn replace(&mut self, position: usize, text: String) {
         self.entries[position].text = text;
     }
 
     /// The text, and the names that it uses without declaring them.
-    pub fn finish(&self) -> (String, Set<&str>) {
+    pub(crate) fn finish(&self) -> (String, Set<&str>) {
         let (mut used, mut kept) = (Set::default(), Vec::new());
         for entry in self.entries.iter().rev() {
             let name = entry.declares.as_deref();

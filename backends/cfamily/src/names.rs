@@ -81,7 +81,7 @@ pub(crate) struct Namer {
 }
 
 impl Namer {
-    pub fn claim(&mut self, wish: &str) -> String {
+    pub(crate) fn claim(&mut self, wish: &str) -> String {
         let stem = stem_of(wish);
         let next = self.numbers.entry(stem.clone()).or_default();
         let first = *next;
@@ -100,12 +100,12 @@ impl Namer {
     }
 
     /// A mark for [`Namer::release`].
-    pub fn mark(&self) -> usize {
+    pub(crate) fn mark(&self) -> usize {
         self.claims.len()
     }
 
     /// Ends the scope of the names claimed since the mark.
-    pub fn release(&mut self, mark: usize) {
+    pub(crate) fn release(&mut self, mark: usize) {
         for (name, stem, number) in self.claims.drain(mark..).rev() {
             self.taken.remove(&name);
             self.numbers.insert(stem, number);

@@ -69,7 +69,7 @@ pub(crate) struct Term {
 }
 
 impl Term {
-    pub fn new(text: impl Into<String>, level: Level, ty: CType) -> Term {
+    pub(crate) fn new(text: impl Into<String>, level: Level, ty: CType) -> Term {
         let width = if ty == CType::BOOL { 1 } else { ty.bits() };
         Term {
             text: text.into(),
@@ -84,71 +84,75 @@ impl Term {
     }
 
     /// A name, a subscript or the like.
-    pub fn primary(text: impl Into<String>, ty: CType) -> Term {
+    pub(crate) fn primary(text: impl Into<String>, ty: CType) -> Term {
         Term::new(text, Level::Primary, ty)
     }
 
-    pub fn call<T: fmt::Display>(function: &str, arguments: impl IntoIterator<Item = T>, ty: CType) -> Term {
+    pub(crate) fn call<T: fmt::Display>(
+        function: &str,
+        arguments: impl IntoIterator<Item = T>,
+        ty: CType,
+    ) -> Term {
         Term::primary(format!("{function}({})", arguments.into_iter().join(", ")), ty)
     }
 
     /// `TYPE(value)`, for a class that also converts implicitly.
-    pub fn construct(spelled: &str, value: &str, ty: CType) -> Term {
+    pub(crate) fn construct(spelled: &str, value: &str, ty: CType) -> Term {
         Term { unconverted: Some(value.into()), ..Term::call(spelled, [value], ty) }
     }
 
     /// The text that gives this value to a place of this type.
-    pub fn initialiser(&self, place: CType) -> &str {
+    pub(crate) fn initialiser(&self, place: CType) -> &str {
         self.unconverted.as_deref().filter(|_| place == self.ty).unwrap_or(&self.text)
     }
 
     /// An exact value of this width.
-    pub fn exact(self, width: u32) -> Term {
+    pub(crate) fn exact(self, width: u32) -> Term {
         Term { width, is_exact: true, ..self }
     }
 
     /// A value of this width with junk in the other bits, if there are any.
-    pub fn low_bits(self, width: u32) -> Term {
+    pub(crate) fn low_bits(self, width: u32) -> Term {
         Term { width, is_exact: width == self.ty.bits() || self.ty == CType::BOOL, ..self }
     }
 
     /// Takes the width and exactness of `other`.
-    pub fn like(self, other: &Term) -> Term {
+    pub(crate) fn like(self, other: &Term) -> Term {
         Term { width: other.width, is_exact: other.is_exact, ..self }
     }
 
     /// The same text, known to be of another type.
-    pub fn typed(self, ty: CType) -> Term {
+    pub(crate) fn typed(self, ty: CType) -> Term {
         Term { ty, ..self }
     }
 
     /// Whether it costs nothing to repeat, and reads no memory.
-    pub fn is_name(&self) -> bool {
+    pub(crate) fn is_name(&self) -> bool {
         self.level == Level::Primary && !self.text.contains(['(', '[', '.', '>'])
     }
 
-    pub fn with_constant(self, constant: Datum) -> Term {
+    pub(crate) fn with_constant(self, constant: Datum) -> Term {
         Term { constant: Some(constant), ..self }
     }
 
-    pub fn with_negation(self, negation: Term) -> Term {
+    pub(crate) fn with_negation(self, negation: Term) -> Term {
         Term { negation: Some(Rc::new(Term { negation: None, ..negation })), ..self }
     }
 
     /// The text, in parentheses if it binds more loosely than `level`.
-    pub fn within(&self, level: Level) -> String {
+    pub(crate) fn within(&self, level: Level) -> String {
         if self.level <= level { self.text.clone() } else { format!("({self})") }
     }
 
     /// A unary operator or a cast, which keeps the type.
-    pub fn prefixed(&self, prefix: &str) -> Term {
+    pub(crate) fn prefixed(&self, prefix: &str) -> Term {
         let would_merge = prefix == "-" && self.text.starts_with('-');
         let operand = self.within(if would_merge { Level::Primary } else { Level::Unary });
         Term::new(format!("{prefix}{operand}"), Level::Unary, self.ty).like(self)
     }
 
     /// A binary operator, with the type of the left operand.
-    pub fn infix(&self, operator: &str, right: &Term) -> Term {
+    pub(crate) fn infix(&self, operator: &str, right: &Term) -> Term {
         let level = Level::of(operator);
         let loosest = level.loosest_operand();
         let left = match level {
@@ -163,21 +167,21 @@ impl Term {
     }
 
     /// The statement that gives this place a value.
-    pub fn assigned(&self, value: &Term) -> String {
+    pub(crate) fn assigned(&self, value: &Term) -> String {
         format!("{self} = {};", value.initialiser(self.ty))
     }
 
     /// The opposite of a scalar truth.
-    pub fn not(&self) -> Term {
+    pub(crate) fn not(&self) -> Term {
         let opposite = self.negation.as_deref().cloned().unwrap_or_else(|| self.prefixed("!"));
         opposite.with_negation(self.clone())
     }
 
-    pub fn and(&self, other: &Term) -> Term {
+    pub(crate) fn and(&self, other: &Term) -> Term {
         self.infix("&&", other).with_negation(self.not().infix("||", &other.not()))
     }
 
-    pub fn or(&self, other: &Term) -> Term {
+    pub(crate) fn or(&self, other: &Term) -> Term {
         self.not().and(&other.not()).not()
     }
 }

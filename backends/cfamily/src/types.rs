@@ -37,11 +37,11 @@ pub(crate) fn container(width: u32) -> u32 {
 }
 
 impl CType {
-    pub const BOOL: CType = CType { number: Number::Bool, lanes: None };
-    pub const INDEX: CType = CType::BOOL.int(64, true);
+    pub(crate) const BOOL: CType = CType { number: Number::Bool, lanes: None };
+    pub(crate) const INDEX: CType = CType::BOOL.int(64, true);
 
     /// The type in which a number or a vector passes between blocks and functions.
-    pub fn of(ty: Type) -> CType {
+    pub(crate) fn of(ty: Type) -> CType {
         let lanes = ty.lanes().map(|lanes| lanes.next_power_of_two() as u32);
         let number = match (ty.scalar().float_kind(), ty.scalar().int_width()) {
             (Some(kind), _) => Number::Float(kind),
@@ -52,13 +52,13 @@ impl CType {
     }
 
     /// The type of a buffer's element in memory, which is as it crosses the boundary.
-    pub fn stored(element: Type) -> CType {
+    pub(crate) fn stored(element: Type) -> CType {
         let is_signed = !element.is_unsigned() && element != Type::bool();
         element.int_width().map_or(CType::of(element), |width| CType::BOOL.int(container(width), is_signed))
     }
 
     /// The vendor's type for a number that is not one of C's own. A record is its word.
-    pub fn vendor(ty: Type) -> Option<CType> {
+    pub(crate) fn vendor(ty: Type) -> Option<CType> {
         if let Some(format) = Format::of(ty) {
             return Some(CType { number: Number::Fixed(format), lanes: None });
         }
@@ -66,39 +66,39 @@ impl CType {
         Some(CType::ap(hls::raw_type(ty).map_or_else(odd, |raw| raw.int_width())?, false))
     }
 
-    pub fn ap(width: u32, is_signed: bool) -> CType {
+    pub(crate) fn ap(width: u32, is_signed: bool) -> CType {
         CType { number: Number::Ap { width, is_signed }, lanes: None }
     }
 
-    pub fn is_vendor(self) -> bool {
+    pub(crate) fn is_vendor(self) -> bool {
         matches!(self.number, Number::Ap { .. } | Number::Fixed(_))
     }
 
     /// Integers of this size, in as many lanes.
-    pub const fn int(self, bits: u32, is_signed: bool) -> CType {
+    pub(crate) const fn int(self, bits: u32, is_signed: bool) -> CType {
         CType { number: Number::Int { bits, is_signed }, lanes: self.lanes }
     }
 
     /// Integers of the same size.
-    pub fn with_sign(self, is_signed: bool) -> CType {
+    pub(crate) fn with_sign(self, is_signed: bool) -> CType {
         self.int(self.bits(), is_signed)
     }
 
-    pub fn with_lanes(self, lanes: impl Into<Option<u32>>) -> CType {
+    pub(crate) fn with_lanes(self, lanes: impl Into<Option<u32>>) -> CType {
         CType { lanes: lanes.into(), ..self }
     }
 
-    pub fn scalar(self) -> CType {
+    pub(crate) fn scalar(self) -> CType {
         self.with_lanes(None)
     }
 
     /// The type that comparing two of these gives.
-    pub fn truth(self) -> CType {
+    pub(crate) fn truth(self) -> CType {
         if self.is_vector() { self.with_sign(true) } else { CType::BOOL }
     }
 
     /// The size of one lane.
-    pub fn bits(self) -> u32 {
+    pub(crate) fn bits(self) -> u32 {
         match self.number {
             Number::Bool => 8,
             Number::Int { bits, .. } => bits,
@@ -107,29 +107,29 @@ impl CType {
         }
     }
 
-    pub fn bytes(self) -> usize {
+    pub(crate) fn bytes(self) -> usize {
         (self.bits() / 8 * self.lanes.unwrap_or(1)) as usize
     }
 
-    pub fn is_vector(self) -> bool {
+    pub(crate) fn is_vector(self) -> bool {
         self.lanes.is_some()
     }
 
-    pub fn is_int(self) -> bool {
+    pub(crate) fn is_int(self) -> bool {
         matches!(self.number, Number::Int { .. })
     }
 
-    pub fn is_signed(self) -> bool {
+    pub(crate) fn is_signed(self) -> bool {
         matches!(self.number, Number::Int { is_signed: true, .. })
     }
 
     /// Whether the language computes with it as a float, which it does not with halves.
-    pub fn is_real(self) -> bool {
+    pub(crate) fn is_real(self) -> bool {
         matches!(self.number, Number::Float(FloatKind::F32 | FloatKind::F64))
     }
 
     /// Whether the word is how some type displays.
-    pub fn is_code(word: &str) -> bool {
+    pub(crate) fn is_code(word: &str) -> bool {
         let (scalar, lanes) = word.split_once('x').unwrap_or((word, "1"));
         let bits = ["i", "u", "f", "bf"].iter().find_map(|prefix| scalar.strip_prefix(prefix));
         lanes.parse::<u32>().is_ok()

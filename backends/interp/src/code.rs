@@ -10,15 +10,15 @@ use terrace_ir::{Datum, Dense, FloatKind, Int, Loc, Name, Relation, Type};
 use terrace_runtime::linked;
 
 /// A position in a frame's registers.
-pub type Reg = u32;
+pub(crate) type Reg = u32;
 /// A position in a function's code.
-pub type Label = u32;
+pub(crate) type Label = u32;
 /// An evaluator that the lanes of one op share.
-pub type Kernel = Arc<dyn Fn(&[Datum]) -> Datum + Send + Sync>;
+pub(crate) type Kernel = Arc<dyn Fn(&[Datum]) -> Datum + Send + Sync>;
 
 /// How a scalar is held.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Class {
+pub(crate) enum Class {
     /// In a word, sign-extended from this width.
     Int(u8),
     /// In a word, as its bits.
@@ -28,9 +28,9 @@ pub enum Class {
 }
 
 impl Class {
-    pub const INDEX: Class = Class::Int(64);
+    pub(crate) const INDEX: Class = Class::Int(64);
 
-    pub fn of(scalar: Type) -> Class {
+    pub(crate) fn of(scalar: Type) -> Class {
         match (scalar.int_width(), scalar.float_kind()) {
             (Some(width @ ..=64), _) => Class::Int(width as u8),
             (_, Some(kind)) => Class::Float(kind),
@@ -40,7 +40,7 @@ impl Class {
 
     /// The value in a word of a class that is not boxed.
     #[inline]
-    pub fn datum(self, word: u64) -> Datum {
+    pub(crate) fn datum(self, word: u64) -> Datum {
         match self {
             Class::Float(_) => Datum::Float(word),
             _ => Datum::Int(Int::from(word as i64)),
@@ -49,7 +49,7 @@ impl Class {
 
     /// The word of a class that is not boxed.
     #[inline]
-    pub fn word(self, datum: &Datum) -> u64 {
+    pub(crate) fn word(self, datum: &Datum) -> u64 {
         match self {
             Class::Int(width) => sign_extend(datum.int().low_bits(), width),
             _ => datum.bits(),
@@ -58,27 +58,27 @@ impl Class {
 }
 
 #[inline]
-pub fn sign_extend(word: u64, width: u8) -> u64 {
+pub(crate) fn sign_extend(word: u64, width: u8) -> u64 {
     let spare = 64 - u32::from(width);
     ((word << spare) as i64 >> spare) as u64
 }
 
 /// A register, and how to read it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Slot {
+pub(crate) struct Slot {
     pub reg: Reg,
     pub class: Class,
 }
 
 impl Slot {
-    pub fn index(reg: Reg) -> Slot {
+    pub(crate) fn index(reg: Reg) -> Slot {
         Slot { reg, class: Class::INDEX }
     }
 }
 
 /// The registers that say where a tensor or buffer lies.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub(crate) struct Window {
     pub storage: Reg,
     /// The position of its first element in the storage.
     pub origin: Reg,
@@ -88,13 +88,13 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn slots(self) -> [Slot; 4] {
+    pub(crate) fn slots(self) -> [Slot; 4] {
         [self.storage, self.origin, self.start, self.end].map(Slot::index)
     }
 }
 
 /// What a message needs to know about an op, in the user's names.
-pub struct Site {
+pub(crate) struct Site {
     pub loc: Loc,
     pub text: String,
     /// The indices and extents whose values explain a fault.
@@ -102,7 +102,7 @@ pub struct Site {
 }
 
 /// One element of a tensor or buffer.
-pub struct Access {
+pub(crate) struct Access {
     pub window: Window,
     /// The index and the extent of each axis.
     pub axes: Box<[(Reg, Reg)]>,
@@ -112,7 +112,7 @@ pub struct Access {
     pub site: Arc<Site>,
 }
 
-pub struct Alloc {
+pub(crate) struct Alloc {
     /// Its `storage` starts as [`NO_STORAGE`], and is reused when the instruction runs again.
     pub window: Window,
     pub shape: Vec<Reg>,
@@ -121,11 +121,11 @@ pub struct Alloc {
     pub site: Site,
 }
 
-pub const NO_STORAGE: u64 = u64::MAX;
+pub(crate) const NO_STORAGE: u64 = u64::MAX;
 
 /// How the elements of a storage get their values.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     /// They are given, and never change.
     Given,
     Stores,
@@ -140,18 +140,18 @@ pub enum Origin {
 }
 
 /// An operand or a result of an evaluator.
-pub struct Group {
+pub(crate) struct Group {
     pub slots: Vec<Slot>,
     pub is_vector: bool,
 }
 
-pub struct Apply {
+pub(crate) struct Apply {
     pub kernel: Kernel,
     pub operands: Vec<Group>,
     pub results: Vec<Group>,
 }
 
-pub struct Call {
+pub(crate) struct Call {
     pub function: usize,
     /// One for each of the callee's [`Function::inputs`].
     pub arguments: Vec<Slot>,
@@ -159,7 +159,7 @@ pub struct Call {
     pub loc: Loc,
 }
 
-pub struct Extern {
+pub(crate) struct Extern {
     pub name: Name,
     /// `None` for a packed function.
     pub function: Option<linked::Function>,
@@ -171,19 +171,19 @@ pub struct Extern {
 }
 
 /// An argument of an external function.
-pub enum Passed {
+pub(crate) enum Passed {
     Scalar(Slot),
     Buffer { role: Role, port: Box<Port>, access: Access },
 }
 
-pub struct Return {
+pub(crate) struct Return {
     pub values: Vec<Slot>,
     /// The storages among the values, which outlive the call.
     pub storages: Vec<Reg>,
 }
 
 /// Derives the bound of a result that has just been computed.
-pub struct Track {
+pub(crate) struct Track {
     pub rule: Rule,
     pub kernel: Kernel,
     pub operands: Vec<Slot>,
@@ -192,7 +192,7 @@ pub struct Track {
 
 /// Gives up the bounds of all that an op produced, if a value that steered it is uncertain.
 #[derive(Default)]
-pub struct Blur {
+pub(crate) struct Blur {
     pub causes: Vec<Slot>,
     pub results: Vec<Reg>,
     pub elements: Vec<Access>,
@@ -200,28 +200,28 @@ pub struct Blur {
 }
 
 /// Threads that wait for each other: a whole block, or with an exchange each warp.
-pub struct Meeting {
+pub(crate) struct Meeting {
     pub site: Site,
     pub exchange: Option<Exchange>,
 }
 
-pub struct Exchange {
+pub(crate) struct Exchange {
     pub offered: Vec<Slot>,
     pub taken: Vec<Take>,
 }
 
 /// One of the values that the thread in some lane offers.
-pub struct Take {
+pub(crate) struct Take {
     pub to: Slot,
     pub lane: Reg,
     pub which: usize,
 }
 
 /// The element of shared memory that a signal is.
-pub struct Signal(pub Access);
+pub(crate) struct Signal(pub Access);
 
 /// Who makes the accesses that follow.
-pub enum Agent {
+pub(crate) enum Agent {
     Thread,
     Queue(Queue),
     /// The copy engine, for the current phase.
@@ -229,7 +229,7 @@ pub enum Agent {
 }
 
 /// The steps of a launch. Its blocks run one after another, and each thread is a task.
-pub enum Simt {
+pub(crate) enum Simt {
     OpenGrid {
         threads: [usize; 3],
     },
@@ -272,7 +272,7 @@ pub enum Simt {
 }
 
 #[derive(Clone, Copy)]
-pub enum IndexOp {
+pub(crate) enum IndexOp {
     FloorDiv,
     Mod,
     Min,
@@ -280,7 +280,7 @@ pub enum IndexOp {
 }
 
 #[derive(Clone, Copy)]
-pub enum IntOp {
+pub(crate) enum IntOp {
     Add,
     Sub,
     Mul,
@@ -290,7 +290,7 @@ pub enum IntOp {
 }
 
 #[derive(Clone, Copy)]
-pub enum FloatOp {
+pub(crate) enum FloatOp {
     Add,
     Sub,
     Mul,
@@ -299,7 +299,7 @@ pub enum FloatOp {
 
 /// The arithmetic instructions are short cuts for the commonest evaluators.
 #[rustfmt::skip]
-pub enum Instr {
+pub(crate) enum Instr {
     Move { to: Reg, from: Reg },
     MoveBoxed { to: Reg, from: Reg },
     /// `a * b + c` on indices.
@@ -350,7 +350,7 @@ pub enum Instr {
     Blur(Box<Blur>),
 }
 
-pub struct Function {
+pub(crate) struct Function {
     pub code: Vec<Instr>,
     /// The registers of a new frame, constants included.
     pub words: Vec<u64>,
@@ -361,14 +361,14 @@ pub struct Function {
     pub loc: Loc,
 }
 
-pub struct Constant {
+pub(crate) struct Constant {
     pub data: &'static Dense,
     pub shape: Vec<usize>,
     pub loc: Loc,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Mode {
+pub(crate) struct Mode {
     /// Whether values carry error bounds.
     pub tracks_bounds: bool,
     /// Whether `te.compute` gives its elements on demand.
@@ -377,7 +377,7 @@ pub struct Mode {
     pub sizes_streams: bool,
 }
 
-pub struct Program {
+pub(crate) struct Program {
     /// The first is the entry.
     pub functions: Vec<Function>,
     /// The first storages, in order.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use terrace_ir::{Body, Loc, Name, Result};
 
 /// The `hls.stream` of one stream or an array of them.
-pub struct Declaration {
+pub(crate) struct Declaration {
     pub name: String,
     pub loc: Loc,
     pub depth: usize,
@@ -17,14 +17,14 @@ pub struct Declaration {
 }
 
 /// One stream, with the positions of the tasks at its ends.
-pub struct Line {
+pub(crate) struct Line {
     pub name: String,
     pub declaration: usize,
     pub writer: Option<usize>,
     pub reader: Option<usize>,
 }
 
-pub struct Plan {
+pub(crate) struct Plan {
     pub loc: Loc,
     /// Their names, in the order in which they are made.
     pub tasks: Vec<String>,
@@ -33,7 +33,7 @@ pub struct Plan {
 }
 
 /// One stream of an array.
-pub struct Member {
+pub(crate) struct Member {
     pub stream: Slot,
     /// The index and the extent of each axis.
     pub axes: Vec<(Reg, i64)>,
@@ -43,7 +43,7 @@ pub struct Member {
 
 /// The steps of a dataflow region, whose number is in the register `region`.
 #[rustfmt::skip]
-pub enum Flow {
+pub(crate) enum Flow {
     /// Makes the streams. The tasks are made next.
     Open { region: Reg, plan: Plan },
     /// Waits until these tasks have ended.

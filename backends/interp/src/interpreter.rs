@@ -150,13 +150,13 @@ impl Run<'_> {
     }
 
     /// Computes an element, if it waits to be demanded.
-    pub fn demand(&mut self, storage: usize, position: usize) -> Result<()> {
+    pub(crate) fn demand(&mut self, storage: usize, position: usize) -> Result<()> {
         self.machine.demand(storage, position);
         self.finish()
     }
 
     /// An element of an output, which has the shape of `array`.
-    pub fn element(
+    pub(crate) fn element(
         &mut self,
         output: usize,
         port: &Port,

@@ -19,7 +19,7 @@ unsafe impl Sync for Loaded {}
 
 impl Loaded {
     /// Undefined symbols resolve to `symbols`, and then to those of the process, such as libm's.
-    pub fn new(object: &[u8], symbols: &[(&str, *const c_void)]) -> Result<Loaded, String> {
+    pub(crate) fn new(object: &[u8], symbols: &[(&str, *const c_void)]) -> Result<Loaded, String> {
         let mut jit = null_mut();
         // SAFETY: a null builder asks for the host's defaults.
         check(unsafe { LLVMOrcCreateLLJIT(&mut jit, null_mut()) })?;
@@ -54,7 +54,7 @@ impl Loaded {
     }
 
     /// The address of an exported symbol. The first look-up links the object.
-    pub fn address(&self, symbol: &str) -> Result<*const c_void, String> {
+    pub(crate) fn address(&self, symbol: &str) -> Result<*const c_void, String> {
         let (symbol, mut address) = (c_string(symbol)?, 0);
         // SAFETY: the JIT is live, and the name is terminated.
         check(unsafe { LLVMOrcLLJITLookup(self.0, &mut address, symbol.as_ptr()) })?;

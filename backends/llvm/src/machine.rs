@@ -28,7 +28,7 @@ fn failure(reason: impl std::fmt::Display) -> Diagnostic {
 
 impl Machine {
     /// A machine for the CPU, or for one that lacks the feature `without`.
-    pub fn new(cpu: &Cpu, without: Option<&str>) -> Result<Machine> {
+    pub(crate) fn new(cpu: &Cpu, without: Option<&str>) -> Result<Machine> {
         static INITIALISE: Once = Once::new();
         INITIALISE.call_once(|| {
             Target::initialize_x86(&InitializationConfig::default());
@@ -59,7 +59,7 @@ impl Machine {
         Ok(Machine(machine))
     }
 
-    pub fn new_module<'ctx>(&self, context: &'ctx Context) -> Module<'ctx> {
+    pub(crate) fn new_module<'ctx>(&self, context: &'ctx Context) -> Module<'ctx> {
         let module = context.create_module("terrace");
         module.set_triple(&self.0.get_triple());
         module.set_data_layout(&self.0.get_target_data().get_data_layout());
@@ -67,7 +67,7 @@ impl Machine {
     }
 
     /// Records the CPU on a function, so that the text compiles the same way elsewhere.
-    pub fn describe(&self, context: &Context, function: FunctionValue<'_>) {
+    pub(crate) fn describe(&self, context: &Context, function: FunctionValue<'_>) {
         let cpu = self.0.get_cpu();
         let attributes = [
             ("target-cpu", cpu.to_string_lossy()),
@@ -80,14 +80,14 @@ impl Machine {
         }
     }
 
-    pub fn optimise(&self, module: &Module<'_>) -> Result<()> {
+    pub(crate) fn optimise(&self, module: &Module<'_>) -> Result<()> {
         if let Err(reason) = module.verify() {
             panic!("the emitter made invalid LLVM IR: {}", reason.to_string_lossy());
         }
         module.run_passes(PASSES, &self.0, PassBuilderOptions::create()).map_err(failure)
     }
 
-    pub fn generate(&self, module: &Module<'_>, file: FileType) -> Result<Vec<u8>> {
+    pub(crate) fn generate(&self, module: &Module<'_>, file: FileType) -> Result<Vec<u8>> {
         Ok(self.0.write_to_memory_buffer(module, file).map_err(failure)?.as_slice().to_vec())
     }
 }

@@ -186,7 +186,7 @@ TERRACE_INTERNAL void *terrace_alloc(int64_t bytes) {
     if (!block) block = terrace_new_block(size);
   }
   if (block) return (char *)block + TERRACE_ALIGNMENT;
-  terrace_fail("MemoryError", "out of memory: cannot allocate a temporary of %d bytes", bytes);
+  terrace_fail("MemoryError", "out of memory: a temporary needs %d bytes, past the limit of what this process can have", bytes);
   return NULL;
 }
 

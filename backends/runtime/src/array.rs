@@ -47,7 +47,7 @@ impl Array {
         let size = Array::byte_size(dtype, shape)?;
         let storage = fits_memory(size).then(|| bytemuck::try_zeroed_slice_box(size + ALIGNMENT).ok());
         let storage = storage.flatten().ok_or_else(|| {
-            Error(format!("out of memory: a {dtype} array of shape {shape:?} needs {size} bytes"))
+            Error(format!("out of memory: a {dtype} array of shape {shape:?} needs {size} bytes, past the limit of what this process can have"))
         })?;
         Ok(Array { dtype, shape: shape.to_vec(), storage })
     }

@@ -49,7 +49,6 @@ unsafe extern "C" {
     ) -> i32;
     fn terrace_wait(place: *const c_char, awaited: i64, state: *mut i64, subject: i64, ...) -> i32;
     pub safe fn terrace_last_error() -> *const c_char;
-    safe fn omp_get_max_threads() -> i32;
 }
 
 /// The names and addresses that a JIT must resolve.
@@ -71,9 +70,4 @@ pub fn symbols() -> [(&'static str, *const c_void); 9] {
 pub fn last_error() -> String {
     // SAFETY: the runtime returns its thread-local buffer, which is always terminated.
     unsafe { CStr::from_ptr(terrace_last_error()) }.to_string_lossy().into_owned()
-}
-
-/// The number of threads that a parallel loop uses, which follows `OMP_NUM_THREADS`.
-pub fn thread_count() -> usize {
-    omp_get_max_threads() as usize
 }

@@ -93,6 +93,8 @@ pub struct Field {
     pub doc: &'static str,
     /// What it holds.
     pub kind: FieldKind,
+    /// The field whose type its values have, if its rule is no more than that.
+    pub same_type_as: Option<&'static str>,
 }
 
 /// What a field holds.
@@ -197,6 +199,13 @@ impl AttrCodec {
     /// The words for what it holds.
     pub fn description(&self) -> String {
         (self.expected)()
+    }
+
+    /// How an attribute that it accepts is written.
+    pub fn text(&self, attr: Attr) -> String {
+        let mut text = String::new();
+        (self.print)(attr, &mut text);
+        text
     }
 }
 

@@ -6,6 +6,10 @@ use std::any::{Any, TypeId};
 use std::sync::LazyLock;
 
 /// An op, type or attribute that can implement interfaces.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an op, a type or an attribute",
+    note = "declare it with `#[op]`, `#[dialect_type]` or `#[dialect_attr]`"
+)]
 pub trait Subject: Sized + 'static {
     /// Its name, with the `!` of a type or the `#` of an attribute.
     const KEY: &'static str;
@@ -13,6 +17,24 @@ pub trait Subject: Sized + 'static {
     type Handle;
     /// The typed form of a handle that is known to be one.
     fn from_handle(handle: Self::Handle) -> Self;
+}
+
+/// What `#[interface]` implements too. An interface that requires it cannot be implemented without that mark,
+/// which would compile and never be found.
+#[diagnostic::on_unimplemented(
+    message = "nothing would find this implementation for `{Self}`",
+    label = "put `#[interface]` above this `impl`"
+)]
+pub trait Registered<const INTERFACE: u64> {}
+
+/// Stands for the name of an interface, since a trait cannot name itself among its supertraits.
+pub const fn interface_key(name: &str) -> u64 {
+    let (mut key, mut at) = (0u64, 0);
+    while at < name.len() {
+        key = key.wrapping_mul(131).wrapping_add(name.as_bytes()[at] as u64);
+        at += 1;
+    }
+    key
 }
 
 /// One `#[interface] impl`.
@@ -61,19 +83,19 @@ impl Attr {
 
 /// Checks on an op beyond its declaration. They run once the declaration's own checks have
 /// passed, for the op and for all that it holds.
-pub trait Verify {
+pub trait Verify: Registered<{ interface_key("Verify") }> {
     /// Refuses an ill-formed op.
     fn verify(&self, ir: &Body) -> Result<()>;
 }
 
 /// Checks on the symbols that an op refers to. They run once the whole module is well-formed.
-pub trait VerifySymbols {
+pub trait VerifySymbols: Registered<{ interface_key("VerifySymbols") }> {
     /// Refuses a reference that is missing or does not fit.
     fn verify_symbols(&self, ir: &Body, symbols: &Symbols<'_>) -> Result<()>;
 }
 
 /// Checks on the parameters of a type or attribute, which run when it is parsed.
-pub trait Validate {
+pub trait Validate: Registered<{ interface_key("Validate") }> {
     /// The reason why it is ill-formed, if it is.
     fn validate(&self) -> Result<(), String>;
 }
@@ -82,7 +104,7 @@ pub trait Validate {
 pub type Evaluator = Box<dyn Fn(&[Datum]) -> Datum + Send + Sync>;
 
 /// The meaning of a pure op without regions. The interpreter and constant folding both use it.
-pub trait Evaluate {
+pub trait Evaluate: Registered<{ interface_key("Evaluate") }> {
     /// Reads the op's types and attributes once, for a function that runs many times.
     fn evaluator(&self, ir: &Body) -> Evaluator;
 }
@@ -98,14 +120,14 @@ pub enum Folded {
 
 /// Simplifications that need no new op. An op whose operands are all constant is folded through
 /// [`Evaluate`] without this.
-pub trait Fold {
+pub trait Fold: Registered<{ interface_key("Fold") }> {
     /// What the result is, if that is known.
     fn fold(&self, ir: &Body) -> Option<Folded>;
 }
 
 /// Implemented by a dialect's type whose values can be constants. Folding uses `arith.constant` for
 /// the builtin types.
-pub trait Materialize {
+pub trait Materialize: Registered<{ interface_key("Materialize") }> {
     /// The op, not yet made, whose one result is this value.
     fn constant(&self, ir: &mut Body, value: &Datum) -> Option<OpState>;
 }

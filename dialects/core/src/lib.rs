@@ -24,9 +24,12 @@ mod verify;
 pub use attr::{Attr, AttrKind, Dense, Dict};
 pub use body::{Block, Body, Captures, Change, Mapping, Op, OpState, Place, Region, Use, Value, ValueDef};
 pub use builder::Builder;
-pub use definition::{Arity, Constraint, Field, FieldKind, OpDef, OpName, Traits, TypeRule, TypedOp};
+pub use definition::{
+    Arity, Constraint, Field, FieldKind, OpDef, OpName, Presence, Syntax, Traits, TypeRule, TypedOp,
+};
 pub use diagnostic::{Diagnostic, Result, Severity, nearest};
 pub use dominance::Dominance;
+pub use draft::IndexShape;
 pub use index::{Atom, Cond, Expr, Monomial, Relation};
 pub use interface::{
     Effects, Evaluate, Evaluator, Fold, Folded, Materialize, Validate, Verify, VerifySymbols,
@@ -54,9 +57,9 @@ pub fn recurse<R>(level: impl FnOnce() -> R) -> R {
 /// What the declaration macros expand to. Not for direct use.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::definition::{AttrCodec, FormatCache, Known, Presence, Syntax};
-    pub use crate::draft::{Draft, IndexField, IndexShape};
-    pub use crate::interface::{Implementation, Subject};
+    pub use crate::definition::{AttrCodec, FormatCache, Known};
+    pub use crate::draft::{Draft, IndexField};
+    pub use crate::interface::{Implementation, Registered, Subject, interface_key};
     pub use crate::parametric::ParameterDef;
     pub use crate::syntax::{CustomSyntax, Next, OpParser, Parameter, Parser};
     pub use crate::*;

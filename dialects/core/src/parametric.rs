@@ -31,6 +31,8 @@ pub struct ParametricDef {
 pub struct ParameterDef {
     /// Its name.
     pub name: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
     /// Its syntax.
     pub codec: AttrCodec,
     /// Its value when left out.

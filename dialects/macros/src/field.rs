@@ -3,7 +3,7 @@
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, GenericArgument, Ident, LitStr, PathArguments, Result, Type};
 
-pub struct Field {
+pub(crate) struct Field {
     pub ident: Ident,
     /// Its name in the format and in the generic form.
     pub name: String,
@@ -16,13 +16,13 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Arity {
+pub(crate) enum Arity {
     One,
     Optional,
     Many,
 }
 
-pub enum Kind {
+pub(crate) enum Kind {
     Operand(Rule),
     Result(Rule),
     Attr(Presence),
@@ -31,13 +31,13 @@ pub enum Kind {
     Successor,
 }
 
-pub enum Rule {
+pub(crate) enum Rule {
     Any,
     Is(Expr),
     Derived(Expr),
 }
 
-pub enum Presence {
+pub(crate) enum Presence {
     Required,
     Optional,
     Default(Expr),
@@ -47,7 +47,7 @@ pub enum Presence {
 const KINDS: &str = "#[operand], #[result], #[attr], #[index], #[region] or #[successor]";
 
 impl Field {
-    pub fn read(field: &syn::Field) -> Result<Field> {
+    pub(crate) fn read(field: &syn::Field) -> Result<Field> {
         let ident =
             field.ident.clone().ok_or_else(|| Error::new(field.span(), "an op's fields have names"))?;
         let (docs, marks): (Vec<_>, Vec<_>) =
@@ -64,6 +64,17 @@ impl Field {
             mark.parse_nested_meta(|option| {
                 let key = option.path.get_ident().map(Ident::to_string).unwrap_or_default();
                 match (kind_name.as_str(), key.as_str()) {
+                    ("operand" | "result", "is" | "type") if !matches!(rule, Rule::Any) => {
+                        return Err(option.error("expected one `is = ...` or `type = ...`, found a second"));
+                    }
+                    ("attr", "flag") if last_name(&field.ty) != "bool" => {
+                        return Err(option.error("a flag is a `bool`"));
+                    }
+                    ("attr", "default") if arity == Arity::Optional => {
+                        return Err(
+                            option.error("an attribute with a default always has a value: drop the `Option`")
+                        );
+                    }
                     ("operand" | "result", "is") => rule = Rule::Is(option.value()?.parse()?),
                     ("operand" | "result", "type") => rule = Rule::Derived(option.value()?.parse()?),
                     ("attr", "default") => presence = Presence::Default(option.value()?.parse()?),
@@ -100,7 +111,7 @@ impl Field {
     }
 
     /// The `Parameter` type of an attribute: a `Vec` is one itself.
-    pub fn parameter(&self) -> &Type {
+    pub(crate) fn parameter(&self) -> &Type {
         if self.arity == Arity::Optional { &self.inner } else { &self.declared }
     }
 }

@@ -1,6 +1,7 @@
 //! The declaration macros. They expand to tables that the core interprets, so that a declaration
 //! costs little to compile. What they generate refers to the crate `terrace`.
 
+mod checks;
 mod field;
 mod op;
 mod parametric;
@@ -68,10 +69,12 @@ pub fn interface(_: TokenStream, item: TokenStream) -> TokenStream {
             .into_compile_error()
             .into();
     };
+    let name = interface.segments.last().map(|segment| segment.ident.to_string());
     quote! {
         #item
         const _: () = {
-            use ::terrace::__private::{Implementation, Subject, inventory};
+            use ::terrace::__private::{Implementation, Registered, Subject, interface_key, inventory};
+            impl Registered<{ interface_key(#name) }> for #subject {}
             static CAST: fn(<#subject as Subject>::Handle) -> Box<dyn #interface> =
                 |handle| Box::new(<#subject as Subject>::from_handle(handle));
             inventory::submit!(Implementation {

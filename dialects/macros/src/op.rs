@@ -1,20 +1,25 @@
 //! Expands `#[op]`.
 
+use crate::checks::{self, mentions};
 use crate::field::{Arity, Field, Kind, Presence, Rule};
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, ItemStruct, LitStr, Result, Token};
+use syn::{Expr, Ident, ItemStruct, LitStr, Result, Token};
 
-pub struct Header {
-    name: LitStr,
-    traits: Vec<Ident>,
-    format: Option<LitStr>,
-    custom_syntax: bool,
+pub(crate) struct Header {
+    pub name: LitStr,
+    /// As written, in lower case.
+    pub traits: Vec<Ident>,
+    pub format: Option<LitStr>,
+    pub custom_syntax: bool,
 }
 
 impl Parse for Header {
     fn parse(input: ParseStream<'_>) -> Result<Header> {
+        if !input.peek(LitStr) {
+            return Err(input.error("expected the op's name first, as in #[op(\"dialect.name\", pure)]"));
+        }
         let mut header =
             Header { name: input.parse()?, traits: Vec::new(), format: None, custom_syntax: false };
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
@@ -25,31 +30,25 @@ impl Parse for Header {
             } else if word == "custom_syntax" {
                 header.custom_syntax = true;
             } else {
-                header.traits.push(Ident::new(&word.to_string().to_uppercase(), word.span()));
+                header.traits.push(word);
             }
         }
         Ok(header)
     }
 }
 
-pub fn expand(header: Header, item: ItemStruct) -> Result<TokenStream> {
-    crate::check_name(&header.name)?;
+pub(crate) fn expand(header: Header, item: ItemStruct) -> Result<TokenStream> {
     let fields = item.fields.iter().map(Field::read).collect::<Result<Vec<_>>>()?;
-    let mut varying_results =
-        fields.iter().filter(|f| matches!(f.kind, Kind::Result(_)) && f.arity != Arity::One);
-    if let Some(second) = varying_results.nth(1) {
-        return Err(Error::new(second.ident.span(), "only one result field may vary in size"));
-    }
+    checks::check_op(&header, &item, &fields)?;
     let (ItemStruct { attrs, vis, ident, .. }, Header { name, traits, .. }) = (&item, &header);
     let syntax = match &header.format {
         Some(format) => {
-            check_format(format, &fields)?;
             quote!({
                 static CACHE: t::FormatCache = t::FormatCache::empty();
                 t::Syntax::Format(#format, &CACHE)
             })
         }
-        None if header.custom_syntax => quote! {
+        None if header.custom_syntax => quote_spanned! { ident.span()=>
             t::Syntax::Custom(<#ident as t::CustomSyntax>::parse, |op, p| t::CustomSyntax::print(&#ident(op), p))
         },
         None => quote!(t::Syntax::Generic),
@@ -57,7 +56,8 @@ pub fn expand(header: Header, item: ItemStruct) -> Result<TokenStream> {
     let doc = crate::doc_text(attrs);
     let descriptions = fields.iter().map(|field| describe(field, &fields));
     let accessors = (0..fields.len()).map(|position| accessors(&fields, position));
-    let builders = builders(&fields, traits.iter().any(|name| name == "ISOLATED"));
+    let builders = builders(&fields, traits.iter().any(|name| name == "isolated"));
+    let traits = traits.iter().map(|name| Ident::new(&name.to_string().to_uppercase(), name.span()));
     // Naming each declared type keeps the imports that the declaration needed in use.
     let declared = fields.iter().map(|field| &field.declared);
     Ok(quote! {
@@ -124,55 +124,6 @@ pub fn expand(header: Header, item: ItemStruct) -> Result<TokenStream> {
     })
 }
 
-fn check_format(format: &LitStr, fields: &[Field]) -> Result<()> {
-    let text = format.value();
-    let fail = |message: String| Err(Error::new(format.span(), message));
-    if text.matches('{').count() != text.matches('}').count() || !text.is_ascii() {
-        return fail("a format is ASCII, and its braces pair up".into());
-    }
-    let mut mentions = Vec::new();
-    for (at, _) in text.match_indices('$') {
-        let name =
-            text[at + 1..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or("");
-        let is_type = text[..at].ends_with("type(");
-        match fields.iter().find(|field| field.name == name).map(|field| &field.kind) {
-            None => return fail(format!("the format names `${name}`, which is not a field")),
-            Some(Kind::Result(_)) if !is_type => return fail(format!("a result is written `type(${name})`")),
-            Some(Kind::Operand(_) | Kind::Result(_)) => {}
-            Some(_) if is_type => {
-                return fail(format!("`{name}` has no type: it is not an operand or a result"));
-            }
-            Some(_) => {}
-        }
-        mentions.push((name, is_type));
-    }
-    for Field { name, kind, .. } in fields {
-        match kind {
-            Kind::Result(Rule::Derived(_)) => {}
-            Kind::Result(_) if mentions.contains(&(name, true)) => {}
-            Kind::Result(_) => {
-                return fail(format!("the format needs `type(${name})`, or the result `type = ...`"));
-            }
-            _ if mentions.contains(&(name, false)) => {}
-            _ => return fail(format!("the format leaves out `${name}`")),
-        }
-    }
-    Ok(())
-}
-
-fn mentions(tokens: TokenStream, ident: &Ident) -> bool {
-    let mut after_dot = false;
-    tokens.into_iter().any(|token| {
-        let is_member =
-            std::mem::replace(&mut after_dot, matches!(&token, TokenTree::Punct(p) if p.as_char() == '.'));
-        match token {
-            TokenTree::Ident(found) => found == *ident && !is_member,
-            TokenTree::Group(group) => mentions(group.stream(), ident),
-            _ => false,
-        }
-    })
-}
-
 fn type_rule(rule: &Rule, fields: &[Field]) -> TokenStream {
     let expression = match rule {
         Rule::Any => return quote!(t::TypeRule::Is(t::Constraint::ANY)),
@@ -227,7 +178,16 @@ fn describe(field: &Field, fields: &[Field]) -> TokenStream {
         Kind::Successor => quote!(Successor(#arity)),
     };
     let (name, doc) = (&field.name, crate::doc_text(&field.docs));
-    quote!(t::Field { name: #name, doc: #doc, kind: t::FieldKind::#kind })
+    let model = match &field.kind {
+        Kind::Operand(Rule::Derived(Expr::Path(model))) | Kind::Result(Rule::Derived(Expr::Path(model))) => {
+            fields
+                .iter()
+                .find(|other| model.path.is_ident(&other.ident) && !matches!(other.kind, Kind::Attr(_)))
+        }
+        _ => None,
+    };
+    let model = model.map_or(quote!(None), |Field { name, .. }| quote!(Some(#name)));
+    quote!(t::Field { name: #name, doc: #doc, kind: t::FieldKind::#kind, same_type_as: #model })
 }
 
 /// How builders and setters take a field, and how that becomes a slice or the stored form.

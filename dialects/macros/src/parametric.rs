@@ -5,13 +5,13 @@ use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ItemStruct, LitStr, Result};
 
-pub fn expand(is_type: bool, name: LitStr, mut item: ItemStruct) -> Result<TokenStream> {
+pub(crate) fn expand(is_type: bool, name: LitStr, mut item: ItemStruct) -> Result<TokenStream> {
     crate::check_name(&name)?;
     let (mut idents, mut descriptions) = (Vec::new(), Vec::new());
     let mut defaults_began = false;
     for field in &mut item.fields {
         let ident = field.ident.clone().ok_or_else(|| Error::new(field.span(), "parameters have names"))?;
-        let (ty, text) = (&field.ty, ident.to_string());
+        let (ty, text, doc) = (&field.ty, ident.to_string(), crate::doc_text(&field.attrs));
         let default = match field.attrs.iter().position(|attr| attr.path().is_ident("default")) {
             Some(position) => {
                 defaults_began = true;
@@ -24,7 +24,7 @@ pub fn expand(is_type: bool, name: LitStr, mut item: ItemStruct) -> Result<Token
             None => quote!(None),
         };
         descriptions.push(
-            quote!(t::ParameterDef { name: #text, codec: t::AttrCodec::of::<#ty>(), default: #default }),
+            quote!(t::ParameterDef { name: #text, doc: #doc, codec: t::AttrCodec::of::<#ty>(), default: #default }),
         );
         idents.push(ident);
     }

@@ -2,13 +2,14 @@
 
 use crate::te::TensorType;
 use crate::tir::BufferType;
+use terrace::__private::{Registered, interface_key};
 use terrace::{Attr, AttrKind, Body, Cond, Expr, Op, Result, Type, TypeKind, Value, ensure};
 
 /// The widest integer that can be compiled. Wider types parse and print.
 pub const MAX_INT_WIDTH: u32 = 4096;
 
 /// A dialect's type that tensors and buffers may hold.
-pub trait Element {
+pub trait Element: Registered<{ interface_key("Element") }> {
     /// The type of the value that reading an element gives.
     fn reads_as(&self) -> Type;
 

@@ -4,16 +4,16 @@ use terrace::Builder;
 use terrace::dialects::arith::{AddF, MulF};
 use terrace::schedule::{Operand, intrinsic};
 
+// Schedules apply after the lowerings, so this is `cx.norm` as `--cx-to-arith` leaves it.
 intrinsic!(
     "cx_norm_4",
     "func.func @norm(%re: !tir.buffer<[4], f32>, %im: !tir.buffer<[4], f32>, %out: !tir.buffer<[4], f32>) {
   tir.for %i : 4 {
     %x = tir.load %re[%i]
     %y = tir.load %im[%i]
-    %z = cx.create %x, %y : f32
-    %mirrored = cx.conj %z
-    %square = cx.mul %z, %mirrored
-    %norm = cx.re %square
+    %xx = arith.mulf %x, %x : f32
+    %yy = arith.mulf %y, %y : f32
+    %norm = arith.addf %xx, %yy : f32
     tir.store %norm, %out[%i]
   }
   return

@@ -1,15 +1,23 @@
-//! The `cx` dialect: complex numbers, with a lowering to `arith`.
+//! The `cx` dialect: complex numbers, with lowerings to `te` and `arith`.
 
 mod constant;
 mod intrinsic;
-mod lower;
+mod matrices;
 mod ops;
+mod to_arith;
+mod to_te;
 
 pub use constant::Constant;
-pub use lower::CX_TO_ARITH;
-pub use ops::{Add, Conj, Create, Im, Mul, Re};
+pub use matrices::{MatMul, Power};
+pub use ops::{Add, Conj, Create, Im, Mul, Norm, Re};
+pub use to_arith::CX_TO_ARITH;
+pub use to_te::CX_TO_TE;
 
+use terrace::rewrite::lowering;
 use terrace::{Constraint, Type, Validate, dialect_type, interface};
+
+// With this, programs that use the dialect compile for every target.
+lowering!(CX_TO_TE, CX_TO_ARITH);
 
 /// A complex number: `!cx.complex<f32>`. At run time it is two lanes, the real part first.
 #[dialect_type("cx.complex")]

@@ -1,7 +1,7 @@
 //! The ops on complex numbers. An evaluator serves both the interpreter and constant folding.
 
 use crate::{COMPLEX, Complex};
-use terrace::rewrite::{Rewriter, canonicalization};
+use terrace::rewrite::{Decline, Rewriter, canonicalization};
 use terrace::{Body, Constraint, Datum, Evaluate, Evaluator, FloatKind, Fold, Folded, Value, interface, op};
 
 const PART: Constraint =
@@ -136,12 +136,31 @@ impl Evaluate for Mul {
     }
 }
 
+/// The squared length.
+#[op("cx.norm", pure, format = "$z")]
+pub struct Norm {
+    #[operand(is = COMPLEX)]
+    z: Value,
+    #[result(type = Complex::of(z)?.part)]
+    result: Value,
+}
+
+#[interface]
+impl Evaluate for Norm {
+    fn evaluator(&self, ir: &Body) -> Evaluator {
+        let format = format_of(ir, self.z(ir));
+        let square = move |part: &Datum| format.decode(format.encode(format.decode(part.bits()).powi(2)));
+        Box::new(move |operands| Datum::Float(format.encode(operands[0].lanes().iter().map(square).sum())))
+    }
+}
+
 canonicalization!(rejoin_parts);
 
 /// `create(re(z), im(z))` is `z`.
 fn rejoin_parts(op: Create, rw: &mut Rewriter<'_>) -> Option<()> {
-    let z = rw.defined_by::<Re>(op.re(rw))?.z(rw);
-    rw.defined_by::<Im>(op.im(rw)).filter(|im| im.z(rw) == z)?;
+    let z = rw.defined_by::<Re>(op.re(rw)).or_decline("the first part is no `cx.re`")?.z(rw);
+    let im = rw.defined_by::<Im>(op.im(rw)).or_decline("the second part is no `cx.im`")?;
+    (im.z(rw) == z).or_decline("the parts are of different numbers")?;
     rw.replace_op(op, &[z]);
     Some(())
 }

@@ -11,14 +11,14 @@ use crate::numbers::LOWER_NUMBERS;
 use crate::supported::CHECK_SUPPORTED;
 use crate::tensor::TE_TO_TIR;
 use crate::{device, hardware};
-use terrace_rewrite::Pipeline;
+use terrace_rewrite::{Pipeline, lowerings};
 use terrace_target::{Kind, Target};
 
 /// From any verified program to blocks under loops, the level that is scheduled. It leaves a
 /// program that is already there as it is.
 pub fn to_blocks() -> Pipeline {
-    Pipeline::new()
-        // First, while every op is still the one that the user wrote.
+    lowerings()
+        // Early, while every op is still the one that the user wrote.
         .then(&CHECK_SUPPORTED)
         // While the calls are still there.
         .then(&CHECK_OVERLAPS)

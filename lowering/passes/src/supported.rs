@@ -4,7 +4,7 @@ use terrace_dialects::arith::Select;
 use terrace_dialects::builtin::UnrealizedCast;
 use terrace_dialects::constraints::{SCALAR, VECTOR};
 use terrace_dialects::hls::StreamType;
-use terrace_dialects::tir::For;
+use terrace_dialects::tir::{For, LoopKind};
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, hls, reads_as, simt, tile};
 use terrace_ir::{Body, Op, Result, Set, Type, TypeKind, bail, ensure, error};
 use terrace_rewrite::{PassContext, pass};
@@ -17,6 +17,9 @@ pass! {
 
 /// The dialects that the pipeline lowers or the emitters translate.
 const COMPILED_DIALECTS: [&str; 9] = ["arith", "func", "hls", "math", "rt", "simt", "te", "tile", "tir"];
+
+/// Synthesis unrolls for itself, so `--unroll-loops` never counts its copies.
+const MAX_HARDWARE_COPIES: i64 = 1 << 16;
 
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     // Without a target, only what no target could run is refused.
@@ -79,6 +82,13 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
             loc,
             "expected a serial, parallel, vector or unroll loop for {target}, found {variable} bound to {kind}"
         );
+    }
+    if let Some(each) =
+        ir.cast::<For>(op).filter(|each| target.kind() == Kind::Hls && each.kind(ir) == LoopKind::Unroll)
+        && let Some(copies) = each.extent(ir).as_constant().filter(|&copies| copies > MAX_HARDWARE_COPIES)
+    {
+        let variable = ir.show(&each.variable(ir));
+        bail!(loc, "unrolling {variable} gives {copies} copies, and the limit is {MAX_HARDWARE_COPIES}");
     }
     Ok(())
 }

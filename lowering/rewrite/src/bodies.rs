@@ -17,7 +17,7 @@ where
     B: std::ops::Deref<Target = Body> + Send,
     T: Send,
 {
-    if Body::worth_threads(&bodies) {
+    if Body::worth_threads(&bodies) && !crate::trace::is_on() {
         bodies.into_par_iter().map(work).collect()
     } else {
         bodies.into_iter().map(work).collect()

@@ -2,6 +2,7 @@
 
 use crate::directives::Carriers;
 use crate::hardware::{Design, changes_results};
+use terrace::__private::{Registered, interface_key};
 use terrace::{
     Body, Change, Diagnostic, Dominance, Expr, Loc, Map, Name, Op, Result, Set, Value, bail, ensure, error,
 };
@@ -11,7 +12,7 @@ use terrace_dialects::tir::{Block, For};
 use terrace_dialects::{sched, tile};
 
 /// What a `sched` op does.
-pub trait Primitive {
+pub trait Primitive: Registered<{ interface_key("Primitive") }> {
     /// Rewrites `step.ir`, and returns the loop or block for each of the op's results.
     fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>>;
 }

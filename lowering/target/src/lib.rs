@@ -63,11 +63,13 @@ pub struct Target {
 
 impl Target {
     /// `kind` on the device at hand.
+    #[doc(hidden)]
     pub fn new(kind: Kind) -> Target {
         Target { kind, cpu: None, gpu: None }
     }
 
     /// The same GPU target, for this device.
+    #[doc(hidden)]
     pub fn with_gpu(&self, gpu: &'static Gpu) -> Target {
         Target { gpu: Some(gpu), ..self.clone() }
     }
@@ -93,6 +95,7 @@ impl Target {
         }
     }
 
+    #[doc(hidden)]
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -103,11 +106,13 @@ impl Target {
     }
 
     /// The GPU that runs kernels, if the target has one.
+    #[doc(hidden)]
     pub fn gpu(&self) -> Option<&'static Gpu> {
         self.kind.is_gpu().then(|| self.gpu.unwrap_or_else(|| Gpu::fallback(self.kind == Kind::Cuda)))
     }
 
     /// The tensor cores that its kernels can use.
+    #[doc(hidden)]
     pub fn tensor_cores(&self) -> Option<TensorCores> {
         self.gpu()?.tensor_cores.filter(|_| self.kind == Kind::Cuda)
     }
@@ -118,11 +123,13 @@ impl Target {
     }
 
     /// Whether its emitter converts between f16 and f32 by itself.
+    #[doc(hidden)]
     pub fn has_f16_conversions(&self) -> bool {
         self.kind.is_gpu() || self.cpu().has_f16_conversions()
     }
 
     /// The CPU that runs host code.
+    #[doc(hidden)]
     pub fn cpu(&self) -> &'static Cpu {
         self.cpu.unwrap_or_else(Cpu::host)
     }

@@ -38,7 +38,7 @@ pub fn decode_source(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Source> {
     }
 }
 
-pub fn check_size(name: &str, bytes: usize) -> Result<()> {
+pub(crate) fn check_size(name: &str, bytes: usize) -> Result<()> {
     ensure!(
         bytes <= MAX_FILE_BYTES,
         Loc::UNKNOWN,

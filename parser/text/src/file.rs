@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use terrace_ir::{Loc, Map, OpName, Source, Traits};
 
 /// Every way to name an op in custom form: those of `builtin` and `func` may drop their dialect.
-pub static OP_SPELLINGS: LazyLock<Map<&str, OpName>> = LazyLock::new(|| {
+pub(crate) static OP_SPELLINGS: LazyLock<Map<&str, OpName>> = LazyLock::new(|| {
     let spellings = |name: OpName| {
         let short = ["builtin.", "func."].iter().find_map(|prefix| name.as_str().strip_prefix(prefix));
         short.into_iter().chain([name.as_str()]).map(move |spelling| (spelling, name))
@@ -15,7 +15,7 @@ pub static OP_SPELLINGS: LazyLock<Map<&str, OpName>> = LazyLock::new(|| {
     OpName::all().into_iter().flat_map(spellings).collect()
 });
 
-pub struct File<'a> {
+pub(crate) struct File<'a> {
     source: Source,
     /// The source up to the end of the part being read, so that offsets need no adjusting.
     pub text: &'a str,
@@ -25,27 +25,27 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn new(source: Source, text: &'a str, start: usize, options: ParseOptions) -> File<'a> {
+    pub(crate) fn new(source: Source, text: &'a str, start: usize, options: ParseOptions) -> File<'a> {
         File { source, text, start: start as u32, braces: Braces::scan(text.as_bytes(), start), options }
     }
 
-    pub fn op(&self, spelling: &str) -> Option<OpName> {
+    pub(crate) fn op(&self, spelling: &str) -> Option<OpName> {
         OP_SPELLINGS.get(spelling).copied()
     }
 
-    pub fn is_op(&self, spelling: &str) -> bool {
+    pub(crate) fn is_op(&self, spelling: &str) -> bool {
         self.op(spelling).is_some()
     }
 
-    pub fn is_terminator(&self, spelling: &str) -> bool {
+    pub(crate) fn is_terminator(&self, spelling: &str) -> bool {
         self.op(spelling).is_some_and(|name| name.traits().contains(Traits::TERMINATOR))
     }
 
-    pub fn span(&self, range: Range<u32>) -> Loc {
+    pub(crate) fn span(&self, range: Range<u32>) -> Loc {
         Loc::new(self.source, range.start as usize..range.end as usize)
     }
 
-    pub fn loc(&self, token: Token) -> Loc {
+    pub(crate) fn loc(&self, token: Token) -> Loc {
         self.span(token.start..token.end)
     }
 }

@@ -4,18 +4,18 @@
 /// Bytes in a file. Offsets are 32 bits wide.
 pub const MAX_FILE_BYTES: usize = 1 << 31;
 /// Nesting of brackets, types, attributes and locations, with aliases expanded.
-pub const MAX_DEPTH: usize = 256;
+pub(crate) const MAX_DEPTH: usize = 256;
 /// Bytes by which the aliases in one statement may expand beyond the size of the file.
 pub const MAX_ALIAS_BYTES: usize = 1 << 20;
 /// Values, extents and operations in an index expression, once its products are multiplied out.
-pub const MAX_INDEX_ATOMS: usize = 512;
+pub(crate) const MAX_INDEX_ATOMS: usize = 512;
 /// The width of an integer type, as in MLIR.
-pub const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+pub(crate) const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
 /// Bits in an integer literal, whose conversion takes quadratic time.
-pub const MAX_LITERAL_BITS: u64 = 1 << 17;
+pub(crate) const MAX_LITERAL_BITS: u64 = 1 << 17;
 /// Bytes that the listed elements of one `dense` attribute take in memory.
-pub const MAX_DENSE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_DENSE_BYTES: u64 = 1 << 30;
 /// Results that one op may name.
-pub const MAX_RESULTS: usize = 1 << 16;
+pub(crate) const MAX_RESULTS: usize = 1 << 16;
 /// Errors that one run reports.
-pub const MAX_ERRORS: usize = 100;
+pub(crate) const MAX_ERRORS: usize = 100;

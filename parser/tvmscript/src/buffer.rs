@@ -6,7 +6,7 @@ use std::rc::Rc;
 use terrace_dialects::tir::{BufferType, Scope};
 use terrace_ir::{Expr, Value};
 
-pub struct Buffer {
+pub(crate) struct Buffer {
     /// The `!tir.buffer` that accesses go to. Vector elements are one more axis of it.
     pub value: Value,
     pub dtype: DType,
@@ -18,7 +18,7 @@ pub struct Buffer {
     pub layout: Layout,
 }
 
-pub enum Layout {
+pub(crate) enum Layout {
     /// The value has its shape.
     Whole,
     /// The value is all of the storage, along one axis.
@@ -29,7 +29,7 @@ pub enum Layout {
 
 /// What `T.Buffer` and its relatives say about a buffer.
 #[derive(Clone)]
-pub struct Description {
+pub(crate) struct Description {
     pub shape: Vec<Term>,
     pub dtype: DType,
     pub strides: Vec<Term>,
@@ -38,7 +38,7 @@ pub struct Description {
 }
 
 #[derive(Clone)]
-pub struct Pointer {
+pub(crate) struct Pointer {
     /// A parameter, an allocation or a constant.
     pub storage: Value,
     /// In scalars.
@@ -49,13 +49,13 @@ pub struct Pointer {
 }
 
 impl Buffer {
-    pub fn whole(value: Value, dtype: DType, shape: Vec<Expr>) -> Rc<Buffer> {
+    pub(crate) fn whole(value: Value, dtype: DType, shape: Vec<Expr>) -> Rc<Buffer> {
         let strides = dense_strides(&shape);
         Rc::new(Buffer { value, dtype, shape, strides, offset: 0.into(), layout: Layout::Whole })
     }
 
     /// The subscripts of `value` for one lane of an element.
-    pub fn locate(&self, at: &[Expr], lane: &Expr) -> Vec<Expr> {
+    pub(crate) fn locate(&self, at: &[Expr], lane: &Expr) -> Vec<Expr> {
         let lane = (self.dtype.lanes > 1).then(|| lane.clone());
         let (buffer, at) = match &self.layout {
             Layout::Window(outer, origin) => (&**outer, shifted(origin, at)),
@@ -68,22 +68,22 @@ impl Buffer {
     }
 
     /// How many elements into its storage an element lies.
-    pub fn position(&self, at: &[Expr]) -> Expr {
+    pub(crate) fn position(&self, at: &[Expr]) -> Expr {
         &self.offset + at.iter().zip(&self.strides).map(|(index, stride)| index * stride).sum::<Expr>()
     }
 }
 
 /// A point moved along its last axes.
-pub fn shifted(origin: &[Expr], by: &[Expr]) -> Vec<Expr> {
+pub(crate) fn shifted(origin: &[Expr], by: &[Expr]) -> Vec<Expr> {
     let (kept, moved) = origin.split_at(origin.len() - by.len());
     kept.iter().cloned().chain(moved.iter().zip(by).map(|(start, step)| start + step)).collect()
 }
 
-pub fn dense_strides(shape: &[Expr]) -> Vec<Expr> {
+pub(crate) fn dense_strides(shape: &[Expr]) -> Vec<Expr> {
     (1..=shape.len()).map(|axis| shape[axis..].iter().product()).collect()
 }
 
-pub fn buffer_type(shape: &[Expr], dtype: DType, scope: Scope) -> BufferType {
+pub(crate) fn buffer_type(shape: &[Expr], dtype: DType, scope: Scope) -> BufferType {
     let lanes = (dtype.lanes > 1).then(|| dtype.lanes.into());
     BufferType { shape: shape.iter().cloned().chain(lanes).collect(), element: dtype.element(), scope }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use terrace_ir::{FloatKind, Sign, Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Number {
+pub(crate) enum Number {
     Bool,
     Int(u32),
     UInt(u32),
@@ -13,23 +13,23 @@ pub enum Number {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct DType {
+pub(crate) struct DType {
     pub number: Number,
     pub lanes: i64,
 }
 
 impl DType {
-    pub const BOOL: DType = DType::of(Number::Bool);
-    pub const I32: DType = DType::of(Number::Int(32));
-    pub const I64: DType = DType::of(Number::Int(64));
-    pub const F32: DType = DType::of(Number::Float(FloatKind::F32));
+    pub(crate) const BOOL: DType = DType::of(Number::Bool);
+    pub(crate) const I32: DType = DType::of(Number::Int(32));
+    pub(crate) const I64: DType = DType::of(Number::Int(64));
+    pub(crate) const F32: DType = DType::of(Number::Float(FloatKind::F32));
 
-    pub const fn of(number: Number) -> DType {
+    pub(crate) const fn of(number: Number) -> DType {
         DType { number, lanes: 1 }
     }
 
     /// Reads a name such as `float32x4`. Integers of less than a byte, which TVM packs, have no type here.
-    pub fn named(name: &str) -> Option<DType> {
+    pub(crate) fn named(name: &str) -> Option<DType> {
         let (scalar, lanes) = name.split_once('x').unwrap_or((name, "1"));
         let (family, bits) =
             scalar.split_at(scalar.find(|c: char| c.is_ascii_digit()).unwrap_or(scalar.len()));
@@ -48,7 +48,7 @@ impl DType {
     }
 
     /// The type of the elements of a buffer, or of a scalar.
-    pub fn of_type(ty: Type) -> Option<DType> {
+    pub(crate) fn of_type(ty: Type) -> Option<DType> {
         Some(DType::of(match (ty.float_kind(), ty.int_width()) {
             (Some(kind), _) => Number::Float(kind),
             (_, Some(1)) => Number::Bool,
@@ -57,11 +57,11 @@ impl DType {
         }))
     }
 
-    pub fn with_lanes(self, lanes: i64) -> DType {
+    pub(crate) fn with_lanes(self, lanes: i64) -> DType {
         DType { lanes, ..self }
     }
 
-    pub fn bits(self) -> u32 {
+    pub(crate) fn bits(self) -> u32 {
         match self.number {
             Number::Bool => 1,
             Number::Int(bits) | Number::UInt(bits) => bits,
@@ -69,30 +69,30 @@ impl DType {
         }
     }
 
-    pub fn is_float(self) -> bool {
+    pub(crate) fn is_float(self) -> bool {
         matches!(self.number, Number::Float(_))
     }
 
-    pub fn is_signed(self) -> bool {
+    pub(crate) fn is_signed(self) -> bool {
         matches!(self.number, Number::Int(_))
     }
 
-    pub fn is_bool(self) -> bool {
+    pub(crate) fn is_bool(self) -> bool {
         self.number == Number::Bool
     }
 
     /// Whether TVM takes it that its arithmetic never overflows, as we do for indices.
-    pub fn is_index(self) -> bool {
+    pub(crate) fn is_index(self) -> bool {
         matches!(self.number, Number::Int(32 | 64))
     }
 
     /// The type of one lane as a value.
-    pub fn scalar(self) -> Type {
+    pub(crate) fn scalar(self) -> Type {
         if let Number::Float(kind) = self.number { Type::float(kind) } else { Type::int(self.bits()) }
     }
 
     /// The type of one lane in a buffer.
-    pub fn element(self) -> Type {
+    pub(crate) fn element(self) -> Type {
         match self.number {
             Number::UInt(width) => Type::new(TypeKind::Int { width, sign: Sign::Unsigned }),
             _ => self.scalar(),
@@ -100,18 +100,18 @@ impl DType {
     }
 
     /// The least and the greatest value of an integer type.
-    pub fn range(self) -> (i128, i128) {
+    pub(crate) fn range(self) -> (i128, i128) {
         let count = 1i128 << self.bits();
         if self.is_signed() { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
     }
 
-    pub fn wrap(self, value: i128) -> i128 {
+    pub(crate) fn wrap(self, value: i128) -> i128 {
         let least = self.range().0;
         value.wrapping_sub(least).rem_euclid(1 << self.bits()) + least
     }
 
     /// The type in which TVM combines two numbers.
-    pub fn common(self, other: DType) -> DType {
+    pub(crate) fn common(self, other: DType) -> DType {
         let rank = |dtype: &DType| (dtype.is_float(), dtype.bits(), !dtype.is_signed());
         let are_two_halves = rank(&self) == rank(&other) && self.number != other.number;
         let wider = if are_two_halves { DType::F32 } else { std::cmp::max_by_key(self, other, rank) };

@@ -6,7 +6,7 @@ use crate::scope::{Binding, Scope, Scopes};
 use std::rc::Rc;
 use terrace_ir::{Loc, Map, Name, recurse};
 
-pub struct PrimFunc {
+pub(crate) struct PrimFunc {
     pub definition: Rc<Definition>,
     pub scope: Scope,
     /// The class or function that holds it.
@@ -14,7 +14,7 @@ pub struct PrimFunc {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub(crate) struct Found {
     pub scopes: Scopes,
     pub functions: Vec<PrimFunc>,
     pub relax_functions: Vec<Rc<Definition>>,
@@ -32,7 +32,7 @@ struct Context {
     outside_class: Option<Scope>,
 }
 
-pub fn find(statements: &[Statement]) -> Found {
+pub(crate) fn find(statements: &[Statement]) -> Found {
     let mut found = Found::default();
     let mut scope = found.scopes.open(None);
     for statement in statements {
@@ -43,12 +43,12 @@ pub fn find(statements: &[Statement]) -> Found {
 }
 
 /// The decorator whose last word is one of these.
-pub fn decorator<'a>(definition: &'a Definition, words: &[&str]) -> Option<&'a Expression> {
+pub(crate) fn decorator<'a>(definition: &'a Definition, words: &[&str]) -> Option<&'a Expression> {
     definition.decorators.iter().find(|each| each.last_word().is_some_and(|word| words.contains(&word)))
 }
 
 /// The path that an import names, where each module of TVM's script dialect is `T`.
-pub fn canonical(path: &str) -> Name {
+pub(crate) fn canonical(path: &str) -> Name {
     let mut words =
         path.split('.').filter(|word| !["script", "parser", "ir_builder", "builder"].contains(word));
     match (words.next(), words.next()) {
@@ -60,7 +60,7 @@ pub fn canonical(path: &str) -> Name {
     .into()
 }
 
-pub fn start_of(loc: Loc) -> usize {
+pub(crate) fn start_of(loc: Loc) -> usize {
     loc.span().map_or(0, |(_, range)| range.start)
 }
 

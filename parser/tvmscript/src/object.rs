@@ -11,7 +11,7 @@ use terrace_dialects::tir::LoopKind;
 use terrace_ir::{Diagnostic, Loc, Name, Result, Value, bail, error};
 
 #[derive(Clone)]
-pub enum Object {
+pub(crate) enum Object {
     None,
     Bool(bool),
     Int(i128),
@@ -51,17 +51,17 @@ pub enum Object {
 
 /// An object, and where it was written.
 #[derive(Clone)]
-pub struct Item {
+pub(crate) struct Item {
     pub object: Object,
     pub loc: Loc,
 }
 
 impl Object {
-    pub fn at(self, loc: Loc) -> Item {
+    pub(crate) fn at(self, loc: Loc) -> Item {
         Item { object: self, loc }
     }
 
-    pub fn list(objects: impl IntoIterator<Item = Object>) -> Object {
+    pub(crate) fn list(objects: impl IntoIterator<Item = Object>) -> Object {
         Object::List(objects.into_iter().collect())
     }
 
@@ -93,23 +93,23 @@ impl Object {
 }
 
 impl Item {
-    pub fn expected(&self, what: &str) -> Diagnostic {
+    pub(crate) fn expected(&self, what: &str) -> Diagnostic {
         error!(self.loc, "expected {what}, found {}", self.object.describe())
     }
 
     /// The elements of a list, or else the item itself.
-    pub fn elements(&self) -> Vec<Item> {
+    pub(crate) fn elements(&self) -> Vec<Item> {
         match &self.object {
             Object::List(all) => all.iter().map(|each| each.clone().at(self.loc)).collect(),
             _ => vec![self.clone()],
         }
     }
 
-    pub fn text(&self) -> Result<Name> {
+    pub(crate) fn text(&self) -> Result<Name> {
         if let Object::Text(text) = self.object { Ok(text) } else { Err(self.expected("a string")) }
     }
 
-    pub fn constant(&self) -> Result<i64> {
+    pub(crate) fn constant(&self) -> Result<i64> {
         let value = match &self.object {
             Object::Bool(value) => Some((*value).into()),
             Object::Int(value) => Some(*value),
@@ -119,7 +119,7 @@ impl Item {
         value.and_then(|value| value.try_into().ok()).ok_or_else(|| self.expected("a constant integer"))
     }
 
-    pub fn dtype(&self) -> Result<DType> {
+    pub(crate) fn dtype(&self) -> Result<DType> {
         let name = match &self.object {
             Object::Text(name) => name.as_str(),
             Object::Path(path) if path.starts_with("T.") => &path.as_str()[2..],
@@ -133,7 +133,7 @@ impl Item {
     }
 
     /// The item as TVM would take it, where a Python number is an int32 or a float32.
-    pub fn term(&self) -> Result<Term> {
+    pub(crate) fn term(&self) -> Result<Term> {
         let loc = self.loc;
         match &self.object {
             Object::Bool(_) => self.term_of(DType::BOOL),
@@ -151,7 +151,7 @@ impl Item {
     }
 
     /// The item in a given type. A Python number takes that type at once, and must fit it.
-    pub fn term_of(&self, dtype: DType) -> Result<Term> {
+    pub(crate) fn term_of(&self, dtype: DType) -> Result<Term> {
         let value = match self.object {
             Object::Bool(value) => value.into(),
             Object::Int(value) => value,
@@ -168,13 +168,13 @@ impl Item {
     }
 
     /// A subscript, a size or a bound.
-    pub fn integer(&self) -> Result<Term> {
+    pub(crate) fn integer(&self) -> Result<Term> {
         let term = self.term()?;
         if term.dtype.is_float() { Err(self.expected("an integer")) } else { Ok(term) }
     }
 
     /// The name and type of a declared variable.
-    pub fn variable(&self) -> Result<(Name, DType)> {
+    pub(crate) fn variable(&self) -> Result<(Name, DType)> {
         if let Object::Term(term) = &self.object
             && let Kind::Variable(name) = term.kind
         {
@@ -184,14 +184,14 @@ impl Item {
     }
 
     /// Anything but a vector.
-    pub fn scalar(&self) -> Result<Term> {
+    pub(crate) fn scalar(&self) -> Result<Term> {
         let term = self.term()?;
         if term.dtype.lanes > 1 { Err(self.expected("a scalar")) } else { Ok(term) }
     }
 }
 
 /// The subscripts of a region that is used as a value: a slice is the lanes of a vector.
-pub fn lanes_of(spans: &[(Term, Option<Term>)], loc: Loc) -> Result<Vec<Term>> {
+pub(crate) fn lanes_of(spans: &[(Term, Option<Term>)], loc: Loc) -> Result<Vec<Term>> {
     let subscript = |(axis, (start, size)): (usize, &(Term, Option<Term>))| match size {
         None => Ok(start.clone()),
         Some(size) if axis + 1 == spans.len() => {

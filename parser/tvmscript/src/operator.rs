@@ -3,7 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Operator {
+pub(crate) enum Operator {
     Add,
     Sub,
     Mul,
@@ -61,24 +61,24 @@ const SPELLINGS: [(Operator, &str, &[&str]); 24] = [
 ];
 
 impl Operator {
-    pub fn of_symbol(symbol: &str) -> Option<Operator> {
+    pub(crate) fn of_symbol(symbol: &str) -> Option<Operator> {
         SPELLINGS.iter().find(|spelling| spelling.1 == symbol).map(|spelling| spelling.0)
     }
 
-    pub fn of_function(name: &str) -> Option<Operator> {
+    pub(crate) fn of_function(name: &str) -> Option<Operator> {
         SPELLINGS.iter().find(|spelling| spelling.2.contains(&name)).map(|spelling| spelling.0)
     }
 
-    pub fn compares(self) -> bool {
+    pub(crate) fn compares(self) -> bool {
         matches!(self, Lt | Le | Gt | Ge | Eq | Ne)
     }
 
-    pub fn needs_integers(self) -> bool {
+    pub(crate) fn needs_integers(self) -> bool {
         matches!(self, ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor)
     }
 
     /// Python's result for two integers, if there is one that fits.
-    pub fn on_integers(self, a: i128, b: i128) -> Option<i128> {
+    pub(crate) fn on_integers(self, a: i128, b: i128) -> Option<i128> {
         let rounds_down = || a.checked_rem(b).map(|rest| rest != 0 && (rest < 0) != (b < 0));
         match self {
             Add => a.checked_add(b),
@@ -102,7 +102,7 @@ impl Operator {
     }
 
     /// Python's result for two floats.
-    pub fn on_floats(self, a: f64, b: f64) -> Option<f64> {
+    pub(crate) fn on_floats(self, a: f64, b: f64) -> Option<f64> {
         match self {
             Add => Some(a + b),
             Sub => Some(a - b),
@@ -119,7 +119,7 @@ impl Operator {
     }
 
     /// Whether a comparison holds.
-    pub fn holds<T: PartialOrd>(self, a: &T, b: &T) -> bool {
+    pub(crate) fn holds<T: PartialOrd>(self, a: &T, b: &T) -> bool {
         match self {
             Lt => a < b,
             Le => a <= b,

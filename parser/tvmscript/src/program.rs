@@ -13,7 +13,7 @@ use terrace_ir::{
     verify,
 };
 
-pub struct Program {
+pub(crate) struct Program {
     pub found: Found,
     /// The name of each function in the module.
     pub symbols: Vec<Name>,
@@ -37,14 +37,14 @@ enum State {
 }
 
 impl Program {
-    pub fn new(source: Source, statements: &[Statement]) -> Program {
+    pub(crate) fn new(source: Source, statements: &[Statement]) -> Program {
         let found = find(statements);
         let (symbols, steps) = (distinct_names(&found), MAX_STEPS + 8 * source.text().len());
         let (states, called, diagnostics, said) = Default::default();
         Program { found, symbols, steps, depth: 0, deferred: 0, source, states, called, diagnostics, said }
     }
 
-    pub fn import(mut self, only: Option<&str>) -> Result<Imported, Vec<Diagnostic>> {
+    pub(crate) fn import(mut self, only: Option<&str>) -> Result<Imported, Vec<Diagnostic>> {
         let chosen = self.symbols.iter().position(|symbol| Some(symbol.as_str()) == only);
         if chosen.is_none() {
             for relax in self.found.relax_functions.clone() {
@@ -67,18 +67,18 @@ impl Program {
     }
 
     /// Says something once, however many places it applies to.
-    pub fn say(&mut self, severity: Severity, loc: Loc, message: String) {
+    pub(crate) fn say(&mut self, severity: Severity, loc: Loc, message: String) {
         if self.said.insert(message.clone()) {
             self.diagnostics.push(Diagnostic::new(severity, loc, message));
         }
     }
 
-    pub fn warn(&mut self, loc: Loc, message: String) {
+    pub(crate) fn warn(&mut self, loc: Loc, message: String) {
         self.say(Severity::Warning, loc, message);
     }
 
     /// The type of a function that is called at `loc`.
-    pub fn callee(&mut self, function: usize, loc: Loc) -> Result<Type> {
+    pub(crate) fn callee(&mut self, function: usize, loc: Loc) -> Result<Type> {
         self.called.insert(function);
         if let Some(State::Reading) = self.states.get(&function) {
             bail!(loc, "cannot import a recursive call of `{}`", self.symbols[function]);
@@ -146,7 +146,7 @@ impl Program {
     }
 
     /// A keyword argument of a function's `@T.prim_func(...)`.
-    pub fn option(&self, function: usize, name: &str) -> Option<&Form> {
+    pub(crate) fn option(&self, function: usize, name: &str) -> Option<&Form> {
         let marker = decorator(&self.found.functions[function].definition, &["prim_func"])?;
         let Form::Call(_, arguments) = &marker.is else { return None };
         arguments.iter().find(|(keyword, _)| keyword.is_some_and(|it| it == name)).map(|(_, value)| &value.is)

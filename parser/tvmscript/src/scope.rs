@@ -6,7 +6,7 @@ use crate::python::Expression;
 use terrace_ir::{Loc, Map, Name};
 
 #[derive(Clone)]
-pub enum Binding {
+pub(crate) enum Binding {
     Known(Object),
     /// Python outside a `prim_func`, which is evaluated only if one uses it. The positions lead into the
     /// lists that were unpacked.
@@ -18,7 +18,7 @@ pub enum Binding {
 }
 
 #[derive(Clone, Copy)]
-pub struct Scope {
+pub(crate) struct Scope {
     frame: usize,
     time: usize,
 }
@@ -31,14 +31,14 @@ struct Frame {
 }
 
 #[derive(Default)]
-pub struct Scopes {
+pub(crate) struct Scopes {
     frames: Vec<Frame>,
     clock: usize,
 }
 
 impl Scope {
     /// The scope as it is once its body has ended, which is what a function sees when it is called.
-    pub fn finished(self) -> Scope {
+    pub(crate) fn finished(self) -> Scope {
         Scope { time: usize::MAX, ..self }
     }
 }
@@ -53,29 +53,29 @@ impl Drop for Scopes {
 }
 
 impl Scopes {
-    pub fn open(&mut self, outer: Option<Scope>) -> Scope {
+    pub(crate) fn open(&mut self, outer: Option<Scope>) -> Scope {
         self.frames.push(Frame { outer, ..Frame::default() });
         Scope { frame: self.frames.len() - 1, time: self.clock }
     }
 
-    pub fn bind(&mut self, scope: &mut Scope, name: Name, binding: Binding) {
+    pub(crate) fn bind(&mut self, scope: &mut Scope, name: Name, binding: Binding) {
         self.clock += 1;
         scope.time = self.clock;
         self.frames[scope.frame].names.entry(name).or_default().push((self.clock, binding));
     }
 
     /// The binding in the scope's own frame.
-    pub fn own(&self, scope: Scope, name: Name) -> Option<&Binding> {
+    pub(crate) fn own(&self, scope: Scope, name: Name) -> Option<&Binding> {
         let all = self.frames[scope.frame].names.get(&name)?;
         Some(&all[..all.partition_point(|(time, _)| *time <= scope.time)].last()?.1)
     }
 
-    pub fn find(&self, scope: Scope, name: Name) -> Option<&Binding> {
+    pub(crate) fn find(&self, scope: Scope, name: Name) -> Option<&Binding> {
         self.outwards(scope).find_map(|scope| self.own(scope, name))
     }
 
     /// Every name that the scope may see.
-    pub fn names(&self, scope: Scope) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn names(&self, scope: Scope) -> impl Iterator<Item = &'static str> {
         self.outwards(scope).flat_map(|scope| self.frames[scope.frame].names.keys().map(|name| name.as_str()))
     }
 

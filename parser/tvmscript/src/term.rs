@@ -11,9 +11,9 @@ use terrace_dialects::external::Convention;
 use terrace_ir::{Expr, Loc, Name, OpName, Result, Type, Value, ensure};
 
 #[derive(Clone)]
-pub struct Term(Rc<Node>);
+pub(crate) struct Term(Rc<Node>);
 
-pub struct Node {
+pub(crate) struct Node {
     pub kind: Kind,
     pub dtype: DType,
     pub loc: Loc,
@@ -22,7 +22,7 @@ pub struct Node {
     depth: usize,
 }
 
-pub enum Kind {
+pub(crate) enum Kind {
     Int(i128),
     Float(f64),
     /// A loop's variable, a block's, or a size.
@@ -54,7 +54,7 @@ pub enum Kind {
     Call(Call),
 }
 
-pub struct Call {
+pub(crate) struct Call {
     pub callee: Callee,
     pub name: Name,
     pub arguments: Vec<Passed>,
@@ -62,20 +62,20 @@ pub struct Call {
 }
 
 #[derive(Clone, Copy)]
-pub enum Callee {
+pub(crate) enum Callee {
     External(Convention),
     /// A function of the file, with the types of its parameters.
     Function(&'static [Type]),
 }
 
-pub enum Passed {
+pub(crate) enum Passed {
     Scalar(Term),
     Memory(Pointer),
 }
 
 /// What a term holds at any depth.
 #[derive(Clone, Copy, Default)]
-pub struct Contents {
+pub(crate) struct Contents {
     /// A load or a call, which is not safe to run early or late.
     pub effect: bool,
     pub call: bool,
@@ -114,7 +114,7 @@ impl Kind {
 
 impl Term {
     /// A term as it is given. It has as many lanes as its widest operand, unless it picks one.
-    pub fn new(kind: Kind, mut dtype: DType, loc: Loc) -> Result<Term> {
+    pub(crate) fn new(kind: Kind, mut dtype: DType, loc: Loc) -> Result<Term> {
         let (mut holds, mut size, mut depth) = (Contents::default(), 1, 1);
         for operand in kind.operands() {
             (size, depth) = (size + operand.size, depth.max(operand.depth + 1));
@@ -151,11 +151,11 @@ impl Term {
         Ok(Term(Rc::new(Node { kind, dtype, loc, holds, size, depth })))
     }
 
-    pub fn leaf(kind: Kind, dtype: DType, loc: Loc) -> Term {
+    pub(crate) fn leaf(kind: Kind, dtype: DType, loc: Loc) -> Term {
         Term::new(kind, dtype, loc).expect("a leaf breaks no limit")
     }
 
-    pub fn index(expr: impl Into<Expr>, loc: Loc) -> Term {
+    pub(crate) fn index(expr: impl Into<Expr>, loc: Loc) -> Term {
         let expr = expr.into();
         Term::leaf(
             expr.as_constant().map_or(Kind::Index(expr), |value| Kind::Int(value.into())),
@@ -165,7 +165,7 @@ impl Term {
     }
 
     /// A whole number, of any type. An integer wraps.
-    pub fn number(value: i128, dtype: DType, loc: Loc) -> Term {
+    pub(crate) fn number(value: i128, dtype: DType, loc: Loc) -> Term {
         let kind = match () {
             _ if dtype.is_float() => Kind::Float(value as f64),
             _ if dtype.is_bool() => Kind::Int((value != 0).into()),
@@ -174,12 +174,12 @@ impl Term {
         Term::leaf(kind, dtype, loc)
     }
 
-    pub fn as_int(&self) -> Option<i128> {
+    pub(crate) fn as_int(&self) -> Option<i128> {
         if let Kind::Int(value) = self.kind { Some(value) } else { None }
     }
 
     /// Converts each lane.
-    pub fn cast(&self, to: DType) -> Result<Term> {
+    pub(crate) fn cast(&self, to: DType) -> Result<Term> {
         match self.kind {
             _ if self.dtype == to || self.dtype.with_lanes(1) == to => Ok(self.clone()),
             // A wide integer would be rounded twice on its way to a float.
@@ -191,12 +191,12 @@ impl Term {
     }
 
     /// The two in the type that TVM combines them in.
-    pub fn unified(&self, other: &Term) -> Result<(Term, Term)> {
+    pub(crate) fn unified(&self, other: &Term) -> Result<(Term, Term)> {
         let common = self.dtype.common(other.dtype).with_lanes(1);
         Ok((self.cast(common)?, other.cast(common)?))
     }
 
-    pub fn binary(&self, operator: Operator, other: &Term, loc: Loc) -> Result<Term> {
+    pub(crate) fn binary(&self, operator: Operator, other: &Term, loc: Loc) -> Result<Term> {
         let (a, b) = match operator {
             Operator::And | Operator::Or => (self.cast(DType::BOOL)?, other.cast(DType::BOOL)?),
             _ => self.unified(other)?,
@@ -223,11 +223,11 @@ impl Term {
     }
 
     /// Combines it with a constant of its own type.
-    pub fn with(&self, operator: Operator, constant: i128) -> Result<Term> {
+    pub(crate) fn with(&self, operator: Operator, constant: i128) -> Result<Term> {
         self.binary(operator, &Term::number(constant, self.dtype.with_lanes(1), self.loc), self.loc)
     }
 
-    pub fn choice(&self, then: &Term, otherwise: &Term, is_lazy: bool, loc: Loc) -> Result<Term> {
+    pub(crate) fn choice(&self, then: &Term, otherwise: &Term, is_lazy: bool, loc: Loc) -> Result<Term> {
         let (test, (then, otherwise)) = (self.cast(DType::BOOL)?, then.unified(otherwise)?);
         let dtype = then.dtype;
         Term::new(Kind::Choice { test, then, otherwise, is_lazy }, dtype, loc)

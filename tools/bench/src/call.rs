@@ -19,7 +19,7 @@ func.func @add(%a: !te.tensor<[n], f32>, %b: !te.tensor<[n], f32>) -> !te.tensor
   return %c : !te.tensor<[n], f32>
 }"#;
 
-pub fn measure() -> Result<(), Failure> {
+pub(crate) fn measure() -> Result<(), Failure> {
     println!(
         "A call from C of an exported kernel that adds 8 floats; the budget is {BUDGET_NANOSECONDS} ns."
     );

@@ -11,7 +11,7 @@ use terrace_target::{Kind, Target};
 const RUNS: usize = 5;
 const GRAPH_STAGES: usize = 500;
 
-pub fn measure() -> Result<(), Failure> {
+pub(crate) fn measure() -> Result<(), Failure> {
     let entries = std::fs::read_dir("examples")
         .map_err(|reason| Failure::refused(format!("cannot list examples: {reason}")))?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
@@ -44,7 +44,7 @@ pub fn measure() -> Result<(), Failure> {
     })
 }
 
-pub fn report(what: &str, run: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+pub(crate) fn report(what: &str, run: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
     report_runs(RUNS, what, run)
 }
 

@@ -12,7 +12,7 @@ const LINES: usize = 5000;
 /// What TVM printed, with and without schedules.
 const PRINTED: [&str; 4] = ["elementwise", "reductions", "products", "movements"];
 
-pub fn measure() -> Result<(), Failure> {
+pub(crate) fn measure() -> Result<(), Failure> {
     let mut printed = String::new();
     while printed.lines().count() < LINES {
         for family in PRINTED {

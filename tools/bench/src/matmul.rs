@@ -13,7 +13,7 @@ use terrace_target::{Cpu, Target};
 const SIZES: [[usize; 3]; 2] = [[1024, 1024, 1024], [1000, 777, 1111]];
 
 /// Both sides read their thread count once, at start-up, so each count gets a process.
-pub fn for_each_thread_count() -> Result<(), Failure> {
+pub(crate) fn for_each_thread_count() -> Result<(), Failure> {
     let blas = OpenBlas::load()?;
     let core = blas.better_core(Cpu::host()).unwrap_or(&blas.core);
     println!("f32 matmul, {}-bit vectors, beside OpenBLAS's {core} kernels\n", Cpu::host().vector_bits());
@@ -40,7 +40,7 @@ pub fn for_each_thread_count() -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn measure(targets: &[Target], threads: usize) -> Result<(), Failure> {
+pub(crate) fn measure(targets: &[Target], threads: usize) -> Result<(), Failure> {
     let (blas, module, entry) =
         (OpenBlas::load()?, load(Path::new("examples/matmul.mlir"))?, "matmul".into());
     let signature = Signature::of(&module, entry)?;

@@ -25,7 +25,7 @@ type Sgemm = unsafe extern "C" fn(
     c_int,
 );
 
-pub struct OpenBlas {
+pub(crate) struct OpenBlas {
     sgemm: Sgemm,
     /// The name of the kernels that it chose.
     pub core: String,
@@ -33,7 +33,7 @@ pub struct OpenBlas {
 }
 
 impl OpenBlas {
-    pub fn load() -> Result<OpenBlas, Failure> {
+    pub(crate) fn load() -> Result<OpenBlas, Failure> {
         // SAFETY: OpenBLAS's initialisers only start its threads, and the two symbols have these
         // signatures in cblas.h. The library outlives the pointer, as both are in the result.
         let loaded = unsafe {
@@ -51,7 +51,7 @@ impl OpenBlas {
 
     /// An OpenBLAS older than the CPU falls back to kernels for narrower vectors, and would be a
     /// weak peer. This is the value of `OPENBLAS_CORETYPE` that corrects it, if one is needed.
-    pub fn better_core(&self, cpu: &Cpu) -> Option<&'static str> {
+    pub(crate) fn better_core(&self, cpu: &Cpu) -> Option<&'static str> {
         let fitting: &[&str] = match cpu.vector_bits() {
             512 => &["SkylakeX", "Cooperlake", "SapphireRapids"],
             256 if cpu.has_fma() => &["Haswell", "Zen"],
@@ -61,7 +61,7 @@ impl OpenBlas {
     }
 
     /// `c = a * b`, for row-major `a` of `m` by `k` and `b` of `k` by `n`.
-    pub fn multiply(&self, [m, k, n]: [usize; 3], a: &[f32], b: &[f32], c: &mut [f32]) {
+    pub(crate) fn multiply(&self, [m, k, n]: [usize; 3], a: &[f32], b: &[f32], c: &mut [f32]) {
         assert_eq!([a.len(), b.len(), c.len()], [m * k, k * n, m * n]);
         let [m, k, n] = [m, k, n].map(|size| c_int::try_from(size).expect("a size that BLAS takes"));
         let (a, b, c) = (a.as_ptr(), b.as_ptr(), c.as_mut_ptr());

@@ -14,7 +14,7 @@ const RIVAL: &str = "g++ -O2";
 const DESIGNS: [(&str, &[(&str, i64)]); 2] =
     [("examples/wide_bus.mlir", &[("h", 64), ("w", 64)]), ("examples/cordic.mlir", &[("n", 100_000)])];
 
-pub fn measure() -> Result<(), Failure> {
+pub(crate) fn measure() -> Result<(), Failure> {
     if std::env::var("CXX").is_ok_and(|chosen| chosen == RIVAL) {
         return DESIGNS.into_iter().try_for_each(|(path, extents)| compare(path, extents));
     }

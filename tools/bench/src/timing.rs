@@ -9,13 +9,13 @@ const ROUND_TIME: Duration = Duration::from_millis(100);
 /// Thread pools spin for a while after their work, which would slow whoever runs next.
 const SETTLE_TIME: Duration = Duration::from_millis(120);
 
-pub fn median(mut times: Vec<Duration>) -> Duration {
+pub(crate) fn median(mut times: Vec<Duration>) -> Duration {
     times.sort_unstable();
     times[times.len() / 2]
 }
 
 /// The median time of each call. They take turns, so that a busy spell of the machine hits all.
-pub fn in_turn(calls: &mut [Invocation<'_>]) -> Result<Vec<Duration>> {
+pub(crate) fn in_turn(calls: &mut [Invocation<'_>]) -> Result<Vec<Duration>> {
     let mut times = vec![Vec::new(); calls.len()];
     for _ in 0..ROUNDS {
         for (call, times) in calls.iter_mut().zip(&mut times) {

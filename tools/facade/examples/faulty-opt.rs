@@ -1,5 +1,5 @@
 //! An opt tool with passes and primitives that are wrong on purpose. The tests of `--check-each`
-//! run it.
+//! and of reproducers run it.
 
 use terrace::dialects::arith::{AddF, SubF};
 use terrace::dialects::{sched, tir};
@@ -34,6 +34,14 @@ fn overrun(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
         each.set_upper(ir, &(each.upper(ir) + 1));
     }
     Ok(())
+}
+
+pass! {
+    /// Takes it that every function has a loop.
+    static FIRST_LOOP = Function("faulty-first-loop", |ir, _| {
+        ir.erase(ir.all::<tir::For>(ir.root())[0]);
+        Ok(())
+    });
 }
 
 /// Runs a loop backwards, without asking whether its iterations depend on one another.

@@ -1,4 +1,5 @@
-//! Terrace's public API: all that a dialect of your own needs. It builds without LLVM.
+//! Terrace's public API: all that a dialect of your own needs, and a compiler to call. It builds without LLVM,
+//! unless the cargo feature `llvm` adds that target.
 //!
 //! | To | Use |
 //! |---|---|
@@ -7,9 +8,9 @@
 //! | read and edit IR | [`parse`], [`Body`], [`Builder`], [`print()`] |
 //! | write patterns, passes and lowerings | [`rewrite`] |
 //! | schedule a function, or add an intrinsic | [`schedule`] |
-//! | run a function | [`interpret`] |
+//! | run a function | [`Compiler`], [`interpret`] |
 //! | give programs a function to call | [`packed`] |
-//! | get an opt tool | [`opt_main`] |
+//! | get commands that know your dialects | [`opt_main`], [`run_main`], [`compile_main`] |
 //!
 //! ```
 //! use terrace::dialects::constraints::INTEGER;
@@ -44,6 +45,12 @@
 
 #![warn(missing_docs)]
 
+mod diagnostics;
+mod kernel;
+
+pub use diagnostics::Diagnostics;
+pub use kernel::{Call, Compiler, Kernel, interpret};
+
 #[doc(hidden)]
 pub use terrace_ir::__private;
 
@@ -55,22 +62,40 @@ pub use terrace_ir::{
     keyword_enum, op, print, syntax, verify,
 };
 pub use terrace_opt_driver::{opt_main, report};
+pub use terrace_run_driver::{compile_main, run_main};
 pub use terrace_runtime::{Array, DType};
 pub use terrace_target::Target;
 
-/// The built-in dialects.
+/// The built-in dialects that others are lowered to.
 pub mod dialects {
-    pub use terrace_dialects::{
-        Combiner, Element, Shaped, arith, builtin, constraints, external, func, hls, math, sched, te, tir,
-    };
+    pub use terrace_dialects::{Combiner, Element, Shaped, arith, builtin, constraints, math, te};
+
+    /// Functions and calls.
+    pub mod func {
+        pub use terrace_dialects::func::{Call, Func, Return};
+    }
+
+    /// The types of the handles that a schedule's primitives take and give.
+    pub mod sched {
+        pub use terrace_dialects::sched::{HANDLE, block, r#loop};
+    }
+
+    /// Buffers, loops, blocks and vectors.
+    pub mod tir {
+        pub use terrace_dialects::tir::{
+            Alloc, Assert, Axis, AxisKind, Block, Broadcast, BufferType, Call, Constant, Extern, Extract,
+            For, Gather, Holds, If, Index, Init, Load, LoopKind, Pack, Prefetch, Ramp, Reduce, Scatter,
+            Scope, Shuffle, Store, VLoad, VStore, View, While, Yield, index_value, replace_index,
+        };
+    }
 }
 
 /// Patterns, passes, pipelines and dialect conversion.
 pub mod rewrite {
     pub use terrace_rewrite::{
-        Anchor, Conversion, ConversionRewriter, Instrument, Legality, Materialize, Pass, PassContext,
-        PassManager, Patterns, Pipeline, Rewriter, Step, TypeConverter, canonicalization, for_each_function,
-        pass, rewrite_greedily,
+        Anchor, Conversion, ConversionRewriter, Decline, Instrument, Legality, Materialize, Pass,
+        PassContext, PassManager, Patterns, Pipeline, Rewriter, Step, TypeConverter, canonicalization,
+        for_each_function, lowering, pass, rewrite_greedily,
     };
 }
 
@@ -116,20 +141,7 @@ pub mod passes {
 }
 
 /// Parses a module and checks it, as every command does. Diagnostics call the text `name`.
-pub fn parse(name: &str, text: &str) -> Result<Body, Vec<Diagnostic>> {
-    terrace_opt_driver::parse_checked(
-        terrace_ir::Source::new(name, text),
-        terrace_parser::ParseOptions::default(),
-    )
-}
-
-/// Runs a function in the reference interpreter, given an array for each parameter; a scalar is an
-/// array of rank zero. It returns the results, then the buffer parameters that the function writes.
-pub fn interpret(module: &Body, function: &str, inputs: Vec<Array>) -> Result<Vec<Array>> {
-    let interpreter = terrace_interp::Interpreter::new(module, function.into())?;
-    let signature = interpreter.signature();
-    let mut arguments = signature.bind(inputs.into_iter().map(Some).collect(), &Default::default())?;
-    interpreter.run(&mut arguments)?;
-    let written = signature.parameters.iter().zip(arguments.parameters).filter(|(port, _)| port.is_written);
-    Ok(arguments.results.into_iter().chain(written.map(|(_, array)| array)).collect())
+pub fn parse(name: &str, text: &str) -> Result<Body, Diagnostics> {
+    let source = terrace_parser::decode_source(name, text.as_bytes())?;
+    Ok(terrace_opt_driver::parse_checked(source, Default::default())?)
 }

@@ -24,14 +24,14 @@ const SCHEDULE: &str = "random";
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
 /// What is told to whoever watches a case, ahead of anything that may crash.
-pub enum Progress<'a> {
+pub(crate) enum Progress<'a> {
     /// What is about to be done.
     Stage(&'a str),
     /// The program with its schedule so far, and the flags that give `terrace-run` its inputs.
     Text(&'a str, &'a str),
 }
 
-pub struct Case<'a> {
+pub(crate) struct Case<'a> {
     pub target: &'a Target,
     /// Whether to stop once the lowered program has been interpreted.
     pub is_dry: bool,
@@ -106,7 +106,7 @@ impl Case<'_> {
         PassManager::new(Some(self.target)).run(pipeline, &mut module).map(|_| module)
     }
 
-    pub fn run(&mut self) -> Outcome<()> {
+    pub(crate) fn run(&mut self) -> Outcome<()> {
         self.stage("reading the program");
         let is_automatic = self.dice.percent(if self.target.gpu().is_some() { 35 } else { 15 });
         let is_large = is_automatic && self.dice.percent(35);

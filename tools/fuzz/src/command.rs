@@ -9,18 +9,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
-use terrace_opt_driver::{Failure, run_command, write_output};
+use terrace_opt_driver::{Failure, read_flags, run_command, write_output};
+use terrace_run_driver::DEFAULT_TARGET;
 use terrace_target::{Kind, Target};
 
-const EXAMPLES: &str = "Examples:
-  terrace-fuzz --seed 1 --count 500
-  terrace-fuzz --seed 7 --count 20000 --jobs 8 --min-applied 100
-  terrace-fuzz --target cuda --dry-run
-  terrace-fuzz --seed 7 --first 1234 --count 1 --keep --target interp";
+const EXAMPLES: &[&str] = &[
+    "--seed 1 --count 500",
+    "--seed 7 --count 20000 --jobs 8 --min-applied 100",
+    "--target cuda --dry-run",
+    "--seed 7 --first 1234 --count 1 --keep --target interp",
+];
 
 /// Compares random programs, under random and automatic schedules, with the interpreter.
 #[derive(Parser)]
-#[command(name = "terrace-fuzz", version, args_override_self = true, after_help = EXAMPLES)]
+#[command(version, args_override_self = true)]
 struct Flags {
     /// Chooses the cases
     #[arg(long, value_name = "N", default_value = "0")]
@@ -35,7 +37,7 @@ struct Flags {
     first: u64,
 
     /// What runs the programs
-    #[arg(long, value_name = "T", default_value = "llvm")]
+    #[arg(long, value_name = "T", default_value = DEFAULT_TARGET)]
     target: Target,
 
     /// Only interpret what is lowered for the target, which needs no device
@@ -70,7 +72,7 @@ const FAILED: &str = "failed";
 
 /// The whole `main` of a fuzz tool.
 pub fn fuzz_main() -> ExitCode {
-    let flags = Flags::parse();
+    let flags: Flags = read_flags(EXAMPLES);
     if flags.worker {
         serve(flags.seed, &flags.target, flags.dry_run);
         return ExitCode::SUCCESS;

@@ -6,42 +6,42 @@ use rand::{Rng, SeedableRng};
 use std::ops::RangeInclusive;
 
 #[derive(Clone)]
-pub struct Dice(SmallRng);
+pub(crate) struct Dice(SmallRng);
 
 impl Dice {
-    pub fn new(seed: u64, case: u64) -> Dice {
+    pub(crate) fn new(seed: u64, case: u64) -> Dice {
         let base: u64 = SmallRng::seed_from_u64(seed).random();
         Dice(SmallRng::seed_from_u64(base.wrapping_add(case)))
     }
 
-    pub fn percent(&mut self, chance: u32) -> bool {
+    pub(crate) fn percent(&mut self, chance: u32) -> bool {
         self.0.random_ratio(chance, 100)
     }
 
-    pub fn between(&mut self, range: RangeInclusive<i64>) -> i64 {
+    pub(crate) fn between(&mut self, range: RangeInclusive<i64>) -> i64 {
         self.0.random_range(range)
     }
 
-    pub fn below(&mut self, count: usize) -> usize {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
         self.0.random_range(0..count)
     }
 
     /// One of the options, unless there are none.
-    pub fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
+    pub(crate) fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
         (!options.is_empty()).then(|| options[self.below(options.len())].clone())
     }
 
-    pub fn one_of<T: Clone, const N: usize>(&mut self, options: [T; N]) -> T {
+    pub(crate) fn one_of<T: Clone, const N: usize>(&mut self, options: [T; N]) -> T {
         options[self.below(N)].clone()
     }
 
-    pub fn weighted<T: Copy>(&mut self, options: &[(usize, T)]) -> T {
+    pub(crate) fn weighted<T: Copy>(&mut self, options: &[(usize, T)]) -> T {
         let ticket = self.below(options.iter().map(|(weight, _)| weight).sum());
         let mut tickets = options.iter().flat_map(|&(weight, option)| std::iter::repeat_n(option, weight));
         tickets.nth(ticket).expect("below the sum of the weights")
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         items.shuffle(&mut self.0);
     }
 }

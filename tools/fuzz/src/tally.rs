@@ -7,16 +7,16 @@ use terrace_ir::{OpName, TypedOp};
 
 /// Counts, by what is counted.
 #[derive(Default)]
-pub struct Tally(pub BTreeMap<String, u64>);
+pub(crate) struct Tally(pub BTreeMap<String, u64>);
 
-pub const AUTOMATIC: &str = "automatic";
-pub const ON_TARGET: &str = "on target";
-pub const LAUNCHES: &str = "launches";
-pub const BARRIERS: &str = "barriers";
-pub const SHUFFLES: &str = "shuffles";
-pub const EXACT: &str = "exact";
-pub const BOUNDED: &str = "bounded";
-pub const UNBOUNDED: &str = "unbounded";
+pub(crate) const AUTOMATIC: &str = "automatic";
+pub(crate) const ON_TARGET: &str = "on target";
+pub(crate) const LAUNCHES: &str = "launches";
+pub(crate) const BARRIERS: &str = "barriers";
+pub(crate) const SHUFFLES: &str = "shuffles";
+pub(crate) const EXACT: &str = "exact";
+pub(crate) const BOUNDED: &str = "bounded";
+pub(crate) const UNBOUNDED: &str = "unbounded";
 
 /// No move takes it. The lit suite has a generator of its own for products on tensor cores.
 const FOR_TENSOR_CORES: &str = "pipeline_copies";
@@ -32,25 +32,25 @@ fn step_key(primitive: &str, is_applied: bool) -> String {
 }
 
 impl Tally {
-    pub fn add(&mut self, key: &str, count: u64) {
+    pub(crate) fn add(&mut self, key: &str, count: u64) {
         *self.0.entry(key.into()).or_default() += count;
     }
 
-    pub fn get(&self, key: &str) -> u64 {
+    pub(crate) fn get(&self, key: &str) -> u64 {
         self.0.get(key).copied().unwrap_or(0)
     }
 
-    pub fn count_step(&mut self, primitive: &str, is_applied: bool) {
+    pub(crate) fn count_step(&mut self, primitive: &str, is_applied: bool) {
         self.add(&step_key(primitive, is_applied), 1);
     }
 
     /// The primitives that were applied fewer than `least` times.
-    pub fn rarely_applied(&self, least: u64) -> Vec<String> {
+    pub(crate) fn rarely_applied(&self, least: u64) -> Vec<String> {
         let is_rare = |name: &String| name != FOR_TENSOR_CORES && self.get(&step_key(name, true)) < least;
         primitives().into_iter().filter(is_rare).collect()
     }
 
-    pub fn table(&self) -> String {
+    pub(crate) fn table(&self) -> String {
         let row = |name: &String| {
             let [applied, refused] = [true, false].map(|is_applied| self.get(&step_key(name, is_applied)));
             format!("{name:24}{applied:9}{refused:9}\n")

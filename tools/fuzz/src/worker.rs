@@ -17,7 +17,7 @@ use terrace_target::Target;
 const CASES_PER_WORKER: usize = 2000;
 
 /// The worker's side: runs cases until its input ends.
-pub fn serve(seed: u64, target: &Target, is_dry: bool) {
+pub(crate) fn serve(seed: u64, target: &Target, is_dry: bool) {
     panic::set_hook(Box::new(|panic| {
         Subprocess::answer(json!({"fault": panic.to_string().replace('\n', " ")}))
     }));
@@ -39,7 +39,7 @@ pub fn serve(seed: u64, target: &Target, is_dry: bool) {
 
 /// What became of a case.
 #[derive(Default)]
-pub struct Report {
+pub(crate) struct Report {
     /// The last thing that it began.
     pub stage: String,
     /// The program and its schedule.
@@ -50,13 +50,13 @@ pub struct Report {
     pub tally: Tally,
 }
 
-pub struct Worker {
+pub(crate) struct Worker {
     process: Subprocess,
     cases_left: usize,
 }
 
 impl Worker {
-    pub fn start(seed: u64, target: &Target, is_dry: bool) -> io::Result<Worker> {
+    pub(crate) fn start(seed: u64, target: &Target, is_dry: bool) -> io::Result<Worker> {
         let process = Subprocess::start(|command| {
             command
                 .args(["--worker", "--seed", &seed.to_string(), "--target", &target.to_string()])
@@ -69,11 +69,11 @@ impl Worker {
     }
 
     /// Whether it may take another case. After a fault its memory cannot be trusted.
-    pub fn is_fit(&self) -> bool {
+    pub(crate) fn is_fit(&self) -> bool {
         self.cases_left > 0
     }
 
-    pub fn run(&mut self, number: u64, limit: Duration) -> io::Result<Report> {
+    pub(crate) fn run(&mut self, number: u64, limit: Duration) -> io::Result<Report> {
         self.process.send(&number.into())?;
         let (mut report, started) =
             (Report { stage: "starting".into(), ..Report::default() }, Instant::now());

@@ -31,9 +31,14 @@ pub(crate) fn parse_part(
         return Err(vec![error!(Loc::UNKNOWN, "expected Terrace's own text, found Python: {advice}")]);
     }
     let module = terrace_parser::parse_range(source, part, options)?;
-    terrace_ir::verify(&module)?;
-    terrace_analysis::check(&module)?;
+    check(&module)?;
     Ok(module)
+}
+
+/// Verifies a module, and checks its accesses and its claims.
+pub fn check(module: &Body) -> Result<(), Vec<Diagnostic>> {
+    terrace_ir::verify(module)?;
+    terrace_analysis::check(module)
 }
 
 /// Reads UTF-8 text from a file, or from standard input for `-`.

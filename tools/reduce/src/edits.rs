@@ -8,10 +8,10 @@ use terrace_dialects::{Shaped, arith, te};
 use terrace_ir::{Body, Builder, Expr, Op, Place, Traits, Value};
 
 /// Changes an op, or returns `None` and changes nothing.
-pub type Edit = fn(&mut Body, Op) -> Option<()>;
+pub(crate) type Edit = fn(&mut Body, Op) -> Option<()>;
 
 /// Those that remove most come first.
-pub const EDITS: &[Edit] = &[
+pub(crate) const EDITS: &[Edit] = &[
     erase_with_users,
     return_early,
     |ir, op| drop_returned(ir, op, 0),
@@ -181,7 +181,7 @@ fn map_numbers(ir: &mut Body, rewrite: &mut dyn FnMut(i64) -> i64) {
 }
 
 /// The magnitudes of those constant terms.
-pub fn numbers(module: &Body) -> Vec<i64> {
+pub(crate) fn numbers(module: &Body) -> Vec<i64> {
     let mut found = Vec::new();
     map_numbers(&mut module.clone(), &mut |number| {
         found.push(number.saturating_abs());
@@ -192,7 +192,7 @@ pub fn numbers(module: &Body) -> Vec<i64> {
 
 /// Moves the constant terms whose magnitudes lie in a range towards zero. Neighbouring sizes, such
 /// as those before and after a stencil, keep their distance.
-pub fn shrink_numbers(module: &mut Body, range: RangeInclusive<i64>, by: i64) -> bool {
+pub(crate) fn shrink_numbers(module: &mut Body, range: RangeInclusive<i64>, by: i64) -> bool {
     let mut is_changed = false;
     map_numbers(module, &mut |number| {
         let is_chosen = range.contains(&number.saturating_abs());

@@ -9,17 +9,18 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use terrace_opt_driver::{Failure, read_source, run_command, write_output};
+use terrace_opt_driver::{Failure, read_flags, read_source, run_command, write_output};
 use test::Test;
 
-const EXAMPLES: &str = "Examples:
-  terrace-reduce big.mlir --test 'terrace-run {} --check 2>&1 | grep -q differs' -o small.mlir
-  terrace-reduce crash.mlir --test 'terrace-opt --canonicalize {} 2>&1 | grep -q panicked'
-  terrace-reduce in.mlir --test ./still-fails.sh";
+const EXAMPLES: &[&str] = &[
+    "big.mlir --test 'terrace-run {} --check 2>&1 | grep -q differs' -o small.mlir",
+    "crash.mlir --test 'terrace-opt --canonicalize {} 2>&1 | grep -q panicked'",
+    "in.mlir --test ./still-fails.sh",
+];
 
 /// Shrinks an input for as long as a test still finds the failure in it.
 #[derive(Parser)]
-#[command(name = "terrace-reduce", version, args_override_self = true, after_help = EXAMPLES)]
+#[command(version, args_override_self = true)]
 struct Flags {
     /// The input, or - for standard input
     file: PathBuf,
@@ -40,7 +41,7 @@ struct Flags {
 /// The whole `main` of a reduce tool. It edits every op that the program links.
 pub fn reduce_main() -> ExitCode {
     run_command(|| {
-        let flags = Flags::parse();
+        let flags: Flags = read_flags(EXAMPLES);
         let original = read_source(&flags.file)?.text();
         let mut test = Test::new(&flags.test, Duration::from_secs(flags.timeout))?;
         if !test.accepts(&original)? {

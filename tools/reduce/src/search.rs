@@ -35,7 +35,7 @@ fn in_runs<T>(items: &[T], mut offer: impl FnMut(&[T]) -> Result<(), Failure>) -
 }
 
 /// For a text that is not valid IR: removes lines.
-pub fn reduce_lines(text: &str, test: &mut Test) -> Result<String, Failure> {
+pub(crate) fn reduce_lines(text: &str, test: &mut Test) -> Result<String, Failure> {
     let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
     loop {
         let (count, mut kept) = (lines.len(), vec![true; lines.len()]);
@@ -106,7 +106,7 @@ struct Search<'a> {
 }
 
 /// `None` if the text is not valid IR, or if the test needs more of it than printing keeps.
-pub fn reduce_ir(text: &str, test: &mut Test) -> Result<Option<String>, Failure> {
+pub(crate) fn reduce_ir(text: &str, test: &mut Test) -> Result<Option<String>, Failure> {
     std::panic::set_hook(Box::new(|_| {}));
     let is_strict = read(text, true).is_some();
     let header: String = text.split_inclusive('\n').take_while(|line| line.starts_with("//")).collect();

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use terrace_ir::Map;
 use terrace_opt_driver::Failure;
 
-pub struct Test {
+pub(crate) struct Test {
     script: String,
     limit: Duration,
     folder: TempDir,
@@ -23,7 +23,7 @@ fn trouble(reason: io::Error) -> Failure {
 }
 
 impl Test {
-    pub fn new(command: &str, limit: Duration) -> Result<Test, Failure> {
+    pub(crate) fn new(command: &str, limit: Duration) -> Result<Test, Failure> {
         let script = if command.contains("{}") {
             command.replace("{}", "\"$1\"")
         } else {
@@ -33,11 +33,11 @@ impl Test {
         Ok(Test { script, limit, folder, hasher: RandomState::new(), verdicts: Map::default() })
     }
 
-    pub fn runs(&self) -> usize {
+    pub(crate) fn runs(&self) -> usize {
         self.verdicts.len()
     }
 
-    pub fn accepts(&mut self, text: &str) -> Result<bool, Failure> {
+    pub(crate) fn accepts(&mut self, text: &str) -> Result<bool, Failure> {
         let key = self.hasher.hash_one(text);
         if !self.verdicts.contains_key(&key) {
             self.verdicts.insert(key, self.run(text).map_err(trouble)?);

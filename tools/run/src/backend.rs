@@ -7,11 +7,15 @@ use std::time::{Duration, Instant};
 use terrace_cfamily::Loaded;
 use terrace_dialects::func::Func;
 use terrace_interp::{Arguments, Interpreter, Signature};
-use terrace_ir::{Attr, Body, Diagnostic, Name, Result, VISIBILITY};
+use terrace_ir::{Attr, Body, Diagnostic, Loc, Name, Result, VISIBILITY};
+use terrace_opt_driver::run_passes;
 use terrace_passes::general::SYMBOL_DCE;
 use terrace_passes::pipeline;
 use terrace_rewrite::{PassManager, Pipeline};
 use terrace_target::{Kind, Target};
+
+/// The target for the CPU at hand that this build has.
+pub const DEFAULT_TARGET: &str = if cfg!(feature = "llvm") { "llvm" } else { "c" };
 
 /// One call, which can be made many times.
 pub type Invocation<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
@@ -49,6 +53,11 @@ impl Options {
     /// The default schedule, and no bounds checks.
     pub fn new(target: Target) -> Options {
         Options { target, schedule: Choice::Default, bounds_checks: false }
+    }
+
+    /// Whether what runs the program reports an access that is out of range.
+    pub fn checks_accesses(&self) -> bool {
+        self.bounds_checks || self.target.kind() == Kind::Interp
     }
 }
 
@@ -90,9 +99,12 @@ pub(crate) fn reached_from(module: &Body, entry: Name) -> Result<Body, Vec<Diagn
 pub(crate) fn lower(module: &mut Body, options: &Options) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
     let passes = if options.bounds_checks { pipeline::lower_with_bounds_checks } else { pipeline::lower };
     let target = &options.target;
-    let warnings = PassManager::new(Some(target)).verify_each(false).run(&passes(target), module)?;
+    let warnings = run_passes(&passes(target), module, Some(target), false)?;
     // Emitters trust their input, and one check at the end is enough for that.
-    terrace_ir::verify(module)?;
+    let blame = |fault: Diagnostic| {
+        fault.with_note(Loc::UNKNOWN, "the program was valid, so this is a bug in a pass")
+    };
+    terrace_ir::verify(module).map_err(|faults| faults.into_iter().map(blame).collect::<Vec<_>>())?;
     Ok(warnings)
 }
 
@@ -107,7 +119,7 @@ fn build(
         Kind::Hls => Ok(Box::new(Simulated::new(module, signature, warnings)?)),
         Kind::C | Kind::OpenCl | Kind::Cuda => {
             let mut code = Loaded::new(&module, target)?;
-            code.build_kernels().map_err(|failure| locate(&module, &failure.0, terrace_ir::Loc::UNKNOWN))?;
+            code.build_kernels().map_err(|failure| locate(&module, &failure.0, Loc::UNKNOWN))?;
             Ok(Box::new(Native::new(code, Loaded::entry, module, signature)?))
         }
         #[cfg(feature = "llvm")]
@@ -117,7 +129,7 @@ fn build(
         }
         #[cfg(not(feature = "llvm"))]
         Kind::Llvm => {
-            terrace_ir::bail!(terrace_ir::Loc::UNKNOWN, "this build lacks the llvm target; use --target c")
+            terrace_ir::bail!(Loc::UNKNOWN, "this build lacks the llvm target; use --target c")
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The compile tool.
 
-use crate::backend::lower;
 use crate::device::for_gpu_at_hand;
+use crate::export::assembly;
 use crate::hardware::ProjectFlags;
-use crate::{Choice, Failure, Options, export, load, schedule};
+use crate::{Choice, DEFAULT_TARGET, Failure, Options, export, load, source};
 use clap::{Parser, ValueEnum};
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
@@ -11,18 +11,18 @@ use std::process::ExitCode;
 use terrace_cfamily::{Exported, HEADER_MARK, Output};
 use terrace_dialects::func::Func;
 use terrace_ir::Body;
-use terrace_opt_driver::{replace_file, report, run_command, write_output};
+use terrace_opt_driver::{read_flags, replace_file, report, run_command, write_output};
 use terrace_target::{Kind, Target};
 
 /// Compiles the public functions of a program into source code, assembly, an object file or a library.
 #[derive(Parser)]
-#[command(name = "terrace-compile", version, args_override_self = true, after_help = EXAMPLES)]
+#[command(version, args_override_self = true)]
 struct Flags {
     /// The program, in our dialects, in upstream MLIR's or in TVMScript, or - for standard input
     file: PathBuf,
 
     /// What to compile for, such as llvm, c, llvm:cortex-a76, opencl:mali or cuda:sm_90
-    #[arg(long, value_name = "T", default_value = "llvm")]
+    #[arg(long, value_name = "T", default_value = DEFAULT_TARGET)]
     target: Target,
 
     /// The machine to compile for: x86_64-linux-gnu or aarch64-linux-gnu [default: that of the target's CPU]
@@ -57,15 +57,16 @@ struct Flags {
     report: bool,
 }
 
-const EXAMPLES: &str = "Examples:
-  terrace-compile matmul.mlir --target llvm
-  terrace-compile matmul.mlir --target llvm:cortex-a76 --emit asm
-  terrace-compile matmul.mlir --target llvm:x86-64-v3 --emit object -o matmul.o
-  terrace-compile matmul.mlir --target c --emit library -o matmul.so
-  terrace-compile matmul.mlir --target c:cortex-a76 --triple aarch64-linux-gnu --emit library -o matmul.so
-  terrace-compile matmul.mlir --target cuda:sm_90 --emit asm
-  terrace-compile wide_bus.mlir --target hls --project wide_bus --dim h=6,w=9
-  terrace-compile matmul.mlir --target opencl:mali --triple aarch64-linux-gnu --emit library -o matmul.so";
+const EXAMPLES: &[&str] = &[
+    "matmul.mlir --target llvm",
+    "matmul.mlir --target llvm:cortex-a76 --emit asm",
+    "matmul.mlir --target llvm:x86-64-v3 --emit object -o matmul.o",
+    "matmul.mlir --target c --emit library -o matmul.so",
+    "matmul.mlir --target c:cortex-a76 --triple aarch64-linux-gnu --emit library -o matmul.so",
+    "matmul.mlir --target cuda:sm_90 --emit asm",
+    "wide_bus.mlir --target hls --project wide_bus --dim h=6,w=9",
+    "matmul.mlir --target opencl:mali --triple aarch64-linux-gnu --emit library -o matmul.so",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Emit {
@@ -79,17 +80,9 @@ enum Emit {
     Library,
 }
 
-type Emitter = Box<dyn Fn(&Body, &Target) -> terrace_ir::Result<Vec<u8>>>;
-
-enum Product {
-    Text(Emitter),
-    /// With a header beside it.
-    Binary(Output),
-}
-
 /// The whole `main` of a compile tool.
 pub fn compile_main() -> ExitCode {
-    run_command(|| run(&Flags::parse()))
+    run_command(|| run(&read_flags(EXAMPLES)))
 }
 
 fn run(flags: &Flags) -> Result<(), Failure> {
@@ -105,15 +98,20 @@ fn run(flags: &Flags) -> Result<(), Failure> {
             flags.output.as_deref(),
         );
     }
-    let product = product(&target, flags.emit)?;
+    check_emit(target.kind(), flags.emit)?;
+    let binary = match flags.emit {
+        Emit::Source | Emit::Asm => None,
+        Emit::Object => Some(Output::Object),
+        Emit::Library => Some(Output::Library),
+    };
     if !flags.link.is_empty() && flags.emit != Emit::Library {
         return Err(Failure::usage("expected --emit library with --link, since nothing else is linked"));
     }
     let path = flags.output.as_deref().filter(|&path| path != Path::new("-"));
-    if matches!(product, Product::Binary(_)) && path.is_none() && stdout().is_terminal() {
+    if binary.is_some() && path.is_none() && stdout().is_terminal() {
         return Err(Failure::usage("expected -o FILE, since an object file or a library is not text"));
     }
-    let mut module = load(&flags.file)?;
+    let module = load(&flags.file)?;
     let is_exported = |ir: &Body| Func::of(ir).is_some() && ir.is_public(ir.root());
     if !module.nested_bodies().any(|(_, ir)| is_exported(ir)) {
         return Err(Failure::refused("expected a public function to compile, found none"));
@@ -124,19 +122,16 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     if flags.project.write(&module, &options)? && path.is_none() {
         return Ok(());
     }
-    match product {
-        Product::Text(emit) => {
-            report(&schedule(&mut module, &options.target, options.schedule)?);
-            report(&lower(&mut module, &options)?);
-            write_output(path, &emit(&module, &options.target)?)
-        }
-        Product::Binary(output) => {
-            let header = path.map(header_beside).transpose()?.flatten();
-            let (exported, warnings) = export(module, &options, output, &flags.link)?;
-            report(&warnings);
-            save(&exported, path, header.as_deref())
-        }
+    if let Some(output) = binary {
+        let header = path.map(header_beside).transpose()?.flatten();
+        let (exported, warnings) = export(module, &options, output, &flags.link)?;
+        report(&warnings);
+        return save(&exported, path, header.as_deref());
     }
+    let (text, warnings) =
+        if flags.emit == Emit::Asm { assembly(module, &options)? } else { source(module, &options)? };
+    report(&warnings);
+    write_output(path, &text)
 }
 
 /// Where the header of an output goes. A device such as /dev/null gets none.
@@ -169,51 +164,21 @@ fn save(exported: &Exported, path: Option<&Path>, header: Option<&Path>) -> Resu
     binary.and(written)
 }
 
-fn product(target: &Target, emit: Emit) -> Result<Product, Failure> {
-    Ok(match (target.kind(), emit) {
+fn check_emit(kind: Kind, emit: Emit) -> Result<(), Failure> {
+    Err(Failure::usage(match (kind, emit) {
         (Kind::Interp, _) => {
             let emit = emit.to_possible_value().expect("no kind is hidden");
-            return Err(Failure::usage(format!(
-                "the interp target has no {}; use --target llvm",
-                emit.get_name()
-            )));
+            format!("the interp target has no {}; use --target {DEFAULT_TARGET}", emit.get_name())
         }
-        #[cfg(not(feature = "llvm"))]
-        (Kind::Llvm, _) => return Err(Failure::usage("this build lacks the llvm target; use --target c")),
-        (Kind::Hls, Emit::Source) => Product::Text(Box::new(|module, _| {
-            let design = terrace_cfamily::hls::Design::of(module)?;
-            report(design.warnings());
-            Ok(design.source().into())
-        })),
-        (Kind::Hls, _) => {
-            return Err(Failure::usage(
-                "the hls target has only source; --project DIR prepares it for synthesis",
-            ));
+        (Kind::Llvm, _) if cfg!(not(feature = "llvm")) => {
+            "this build lacks the llvm target; use --target c".into()
+        }
+        (Kind::Hls, Emit::Asm | Emit::Object | Emit::Library) => {
+            "the hls target has only source; --project DIR prepares it for synthesis".into()
         }
         (Kind::OpenCl, Emit::Asm) => {
-            return Err(Failure::usage("the opencl target has no asm, since each driver builds the source"));
+            "the opencl target has no asm, since each driver builds the source".into()
         }
-        (_, Emit::Object) => Product::Binary(Output::Object),
-        (_, Emit::Library) => Product::Binary(Output::Library),
-        #[cfg(feature = "llvm")]
-        (Kind::Llvm, _) => {
-            use terrace_llvm::Artefact;
-            let artefact = if emit == Emit::Source { Artefact::Source } else { Artefact::Assembly };
-            Product::Text(Box::new(move |module, target| {
-                terrace_llvm::compile(module, target.cpu(), artefact)
-            }))
-        }
-        (Kind::C, Emit::Source) => {
-            Product::Text(Box::new(|module, target| Ok(terrace_cfamily::source(module, target)?.into())))
-        }
-        (Kind::C, Emit::Asm) => Product::Text(Box::new(|module, target| {
-            terrace_cfamily::compile(module, target, Output::Assembly)
-        })),
-        (Kind::OpenCl | Kind::Cuda, Emit::Source) => Product::Text(Box::new(|module, target| {
-            Ok(terrace_cfamily::kernel_source(module, target)?.into())
-        })),
-        (Kind::Cuda, Emit::Asm) => {
-            Product::Text(Box::new(|module, target| Ok(terrace_cfamily::ptx(module, target)?.into())))
-        }
-    })
+        _ => return Ok(()),
+    }))
 }

@@ -1,4 +1,4 @@
-//! From a verified module to an object file or a library, with its header.
+//! From a verified module to text, or to an object file or a library with its header.
 
 use crate::backend::lower;
 use crate::{Options, schedule};
@@ -6,18 +6,56 @@ use terrace_cfamily::{Exported, Output};
 use terrace_ir::{Body, Diagnostic, Loc, Result, bail};
 use terrace_target::{Kind, Target};
 
-/// Schedules and compiles every public function, and also returns the warnings. `libraries` are as
-/// `--link` gives them.
-pub fn export(
+/// What is made of every public function, with the warnings.
+type Made<T> = Result<(T, Vec<Diagnostic>), Vec<Diagnostic>>;
+
+/// The target's source language.
+pub fn source(module: Body, options: &Options) -> Made<Vec<u8>> {
+    let target = &options.target;
+    make(module, options, |module, warnings| match target.kind() {
+        #[cfg(feature = "llvm")]
+        Kind::Llvm => terrace_llvm::compile(module, target.cpu(), terrace_llvm::Artefact::Source),
+        Kind::C => Ok(terrace_cfamily::source(module, target)?.into()),
+        Kind::OpenCl | Kind::Cuda => Ok(terrace_cfamily::kernel_source(module, target)?.into()),
+        Kind::Hls => {
+            let design = terrace_cfamily::hls::Design::of(module)?;
+            warnings.extend_from_slice(design.warnings());
+            Ok(design.source().into())
+        }
+        kind => bail!(Loc::UNKNOWN, "this build makes no source for the {} target", kind.name()),
+    })
+}
+
+pub(crate) fn assembly(module: Body, options: &Options) -> Made<Vec<u8>> {
+    let target = &options.target;
+    make(module, options, |module, _| match target.kind() {
+        #[cfg(feature = "llvm")]
+        Kind::Llvm => terrace_llvm::compile(module, target.cpu(), terrace_llvm::Artefact::Assembly),
+        Kind::C => terrace_cfamily::compile(module, target, Output::Assembly),
+        Kind::Cuda => Ok(terrace_cfamily::ptx(module, target)?.into()),
+        kind => bail!(Loc::UNKNOWN, "this build makes no assembly for the {} target", kind.name()),
+    })
+}
+
+/// An object file or a library. `libraries` are as `--link` gives them.
+pub fn export(module: Body, options: &Options, output: Output, libraries: &[String]) -> Made<Exported> {
+    make(module, options, |module, _| package(module, &options.target, output, libraries))
+}
+
+fn make<T>(
     mut module: Body,
     options: &Options,
-    output: Output,
-    libraries: &[String],
-) -> Result<(Exported, Vec<Diagnostic>), Vec<Diagnostic>> {
-    let mut warnings = schedule(&mut module, &options.target, options.schedule)?;
-    warnings.extend(lower(&mut module, options)?);
-    let exported = package(&module, &options.target, output, libraries).map_err(|fault| vec![fault])?;
-    Ok((exported, warnings))
+    emit: impl FnOnce(&Body, &mut Vec<Diagnostic>) -> Result<T>,
+) -> Made<T> {
+    let mut said = schedule(&mut module, &options.target, options.schedule)?;
+    match lower(&mut module, options) {
+        Ok(warnings) => said.extend(warnings),
+        Err(refusals) => return Err([said, refusals].concat()),
+    }
+    match emit(&module, &mut said) {
+        Ok(made) => Ok((made, said)),
+        Err(refusal) => Err([said, vec![refusal]].concat()),
+    }
 }
 
 fn package(module: &Body, target: &Target, output: Output, libraries: &[String]) -> Result<Exported> {

@@ -21,7 +21,11 @@ pub(crate) struct Simulated {
 }
 
 impl Simulated {
-    pub fn new(lowered: Body, signature: &Signature, warnings: &mut Vec<Diagnostic>) -> Result<Simulated> {
+    pub(crate) fn new(
+        lowered: Body,
+        signature: &Signature,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Simulated> {
         let design = Design::of(&lowered)?;
         warnings.extend_from_slice(design.warnings());
         Ok(Simulated {
@@ -70,7 +74,7 @@ pub(crate) struct ProjectFlags {
 
 impl ProjectFlags {
     /// Writes the project, and says whether one was asked for.
-    pub fn write(&self, module: &Body, options: &Options) -> Result<bool, Failure> {
+    pub(crate) fn write(&self, module: &Body, options: &Options) -> Result<bool, Failure> {
         let Some(folder) = &self.project else { return Ok(false) };
         if options.target.kind() != Kind::Hls {
             return Err(Failure::usage(format!(

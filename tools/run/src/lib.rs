@@ -17,16 +17,16 @@ mod schedule;
 mod subprocess;
 mod upstream;
 
-pub use backend::{Compiled, Executable, Invocation, Options, compile};
+pub use backend::{Compiled, DEFAULT_TARGET, Executable, Invocation, Options, compile};
 pub use bench::{Timing, bench, bench_for};
 pub use command::inputs::given_extents;
 pub use command::{link_libraries, run_main};
 pub use compile_tool::compile_main;
 pub use device::for_device_at_hand;
 pub use entry::entry_function;
-pub use export::export;
+pub use export::{export, source};
 pub use literal::parse_literal;
-pub use load::{load, load_entry};
+pub use load::{load, load_entry, lower_other_dialects};
 pub use schedule::schedule;
 pub use subprocess::{Silence, Subprocess};
 pub use terrace_interp::{

@@ -2,8 +2,8 @@
 
 use crate::{Failure, upstream};
 use std::path::Path;
-use terrace_ir::{Body, Source};
-use terrace_opt_driver::{read_file, report};
+use terrace_ir::{Body, Diagnostic, Source};
+use terrace_opt_driver::{check, read_file, report, run_passes};
 
 enum Format {
     /// In our dialects or in upstream's.
@@ -31,6 +31,24 @@ pub fn load(path: &Path) -> Result<Body, Failure> {
 
 /// As [`load`], but an importer may leave out what `entry` does not need.
 pub fn load_entry(path: &Path, entry: Option<&str>) -> Result<Body, Failure> {
+    let mut module = read(path, entry)?;
+    report(&lower_other_dialects(&mut module)?);
+    Ok(module)
+}
+
+/// Runs the lowerings of users' dialects, and returns their warnings. It comes before all else, since they may
+/// change signatures, and their ops need have no evaluator.
+pub fn lower_other_dialects(module: &mut Body) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    let passes = terrace_rewrite::lowerings();
+    if passes.steps().is_empty() {
+        return Ok(Vec::new());
+    }
+    let warnings = run_passes(&passes, module, None, true)?;
+    check(module)?;
+    Ok(warnings)
+}
+
+fn read(path: &Path, entry: Option<&str>) -> Result<Body, Failure> {
     let (name, bytes) = read_file(path)?;
     if bytes.starts_with(terrace_parser::BYTECODE_MAGIC) {
         return upstream::import(&name, &bytes, None, entry);

@@ -17,7 +17,7 @@ pub(crate) struct Native<Code> {
 }
 
 impl<Code> Native<Code> {
-    pub fn new(code: Code, find: Finder<Code>, lowered: Body, signature: &Signature) -> Result<Self> {
+    pub(crate) fn new(code: Code, find: Finder<Code>, lowered: Body, signature: &Signature) -> Result<Self> {
         // Links the code now, so that the first call costs no more than the others.
         find(&code, &signature.name)?;
         Ok(Native { code, find, signature: signature.clone(), lowered })

@@ -2,7 +2,7 @@
 
 use terrace_dialects::sched::Sequence;
 use terrace_ir::{Body, Diagnostic};
-use terrace_rewrite::PassManager;
+use terrace_opt_driver::run_passes;
 use terrace_rules::{Choice, schedule_pipeline};
 use terrace_target::{Kind, Target};
 
@@ -18,5 +18,5 @@ pub fn schedule(
         // The interpreter then runs the program at the level at which it was written.
         return Ok(Vec::new());
     }
-    PassManager::new(Some(target)).run(&schedule_pipeline(choice), module)
+    run_passes(&schedule_pipeline(choice), module, Some(target), true)
 }

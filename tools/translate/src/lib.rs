@@ -6,11 +6,11 @@ use clap::{Args, Parser};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use terrace_ir::{Body, PrintOptions, print};
-use terrace_opt_driver::{Failure, read_source, report, run_command, write_output};
+use terrace_opt_driver::{Failure, read_flags, read_source, report, run_command, write_output};
 
 /// Translates between other formats and Terrace's IR.
 #[derive(Parser)]
-#[command(name = "terrace-translate", version, args_override_self = true, after_help = EXAMPLES)]
+#[command(version, args_override_self = true)]
 struct Flags {
     /// The input, or - for standard input
     file: PathBuf,
@@ -51,16 +51,17 @@ struct Direction {
     export_mlir: bool,
 }
 
-const EXAMPLES: &str = "Examples:
-  terrace-translate --import-tvmscript kernels.py -o kernels.mlir
-  terrace-translate --import-tvmscript kernels.py | terrace-opt - --target llvm --print-auto-schedule
-  terrace-translate --import-mlir linalg.mlir -o te.mlir
-  terrace-translate --export-mlir te.mlir | mlir-opt --canonicalize";
+const EXAMPLES: &[&str] = &[
+    "--import-tvmscript kernels.py -o kernels.mlir",
+    "--import-tvmscript kernels.py | terrace-opt - --target llvm --print-auto-schedule",
+    "--import-mlir linalg.mlir -o te.mlir",
+    "--export-mlir te.mlir | mlir-opt --canonicalize",
+];
 
 /// The whole `main` of a translate tool.
 pub fn translate_main() -> ExitCode {
     run_command(|| {
-        let flags = Flags::parse();
+        let flags: Flags = read_flags(EXAMPLES);
         let text = match flags.direction {
             Direction { import_mlir: true, .. } => mlir::import(&flags)?,
             Direction { export_mlir: true, .. } => mlir::export(&flags)?,

@@ -6,24 +6,25 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use terrace_ir::Name;
-use terrace_opt_driver::{parse_dimension, run_command};
-use terrace_run_driver::Choice;
+use terrace_opt_driver::{parse_dimension, read_flags, run_command};
+use terrace_run_driver::{Choice, DEFAULT_TARGET};
 use terrace_target::Target;
 
-const EXAMPLES: &str = "Examples:
-  terrace-tune matmul.mlir --dim m=512,k=512,n=512 --budget 60 -o tuned.mlir
-  terrace-tune conv2d.mlir --target cuda --budget 300 -o tuned.mlir
-  terrace-tune tuned.mlir --schedule tuned_conv2d --target cuda --seed 1 -o tuned.mlir";
+const EXAMPLES: &[&str] = &[
+    "matmul.mlir --dim m=512,k=512,n=512 --budget 60 -o tuned.mlir",
+    "conv2d.mlir --target cuda --budget 300 -o tuned.mlir",
+    "tuned.mlir --schedule tuned_conv2d --target cuda --seed 1 -o tuned.mlir",
+];
 
 /// Searches for a faster schedule, and saves the program with the best that it finds.
 #[derive(Parser)]
-#[command(name = "terrace-tune", version, args_override_self = true, after_help = EXAMPLES)]
+#[command(version, args_override_self = true)]
 pub(crate) struct Flags {
     /// The program, in any format that terrace-run takes, or - for standard input
     pub file: PathBuf,
 
     /// What runs it: llvm, c, opencl or cuda
-    #[arg(long, value_name = "T", default_value = "llvm")]
+    #[arg(long, value_name = "T", default_value = DEFAULT_TARGET)]
     pub target: Target,
 
     /// The device for opencl or cuda, as for terrace-run
@@ -74,7 +75,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// The whole `main` of the tuner.
 pub fn tune_main() -> ExitCode {
-    let flags = Flags::parse();
+    let flags: Flags = read_flags(EXAMPLES);
     run_command(|| match &flags.worker {
         Some(program) => trial::serve(&flags, program),
         None => search::run(&flags),

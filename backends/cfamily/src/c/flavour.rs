@@ -16,7 +16,7 @@ pub(super) struct C {
 }
 
 impl C {
-    pub fn new(target: &Target) -> C {
+    pub(crate) fn new(target: &Target) -> C {
         let (target, cpu) = (target.kind().name(), target.cpu());
         C { target, arch: cpu.arch, register_bytes: cpu.vector_bits() / 8 }
     }

@@ -34,13 +34,13 @@ pub(crate) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn empty(flavour: &'a dyn Flavour) -> Self {
+    pub(crate) fn empty(flavour: &'a dyn Flavour) -> Self {
         let (names, kernels, device_kernels, functions) = Default::default();
         Unit { spell: Speller::new(flavour), names, kernels, device_kernels, functions, design: None }
     }
 
     /// Prints the kernels that the module's entry points reach.
-    pub fn new(flavour: &'a dyn Flavour, module: &'a Body) -> Result<Self> {
+    pub(crate) fn new(flavour: &'a dyn Flavour, module: &'a Body) -> Result<Self> {
         let (mut unit, symbols) = (Unit::empty(flavour), Symbols::new(module));
         for (number, (ir, _)) in crate::gpu::kernels(module).enumerate() {
             let symbol = Symbol(ir.symbol_name(ir.root()).expect("a function has a name"));
@@ -57,7 +57,7 @@ impl<'a> Unit<'a> {
     }
 
     /// Every function so far, after the types and helpers that they use.
-    pub fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         self.spell.finish(self.functions.trim_end().into())
     }
 

@@ -29,7 +29,7 @@ pub(super) struct Exits {
 
 impl Exits {
     /// Whether the function has a statement that returns a failure.
-    pub fn may_return(&self) -> bool {
+    pub(crate) fn may_return(&self) -> bool {
         self.may_return
     }
 }

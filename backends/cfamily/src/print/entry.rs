@@ -11,7 +11,7 @@ const PARAMETERS: [&str; 4] = ["handle", "arguments", "count", "result"];
 
 impl<'a> Unit<'a> {
     /// Prints an entry point as the function `name`. A `label` gives it another symbol.
-    pub fn add_entry(
+    pub(crate) fn add_entry(
         &mut self,
         ir: &'a Body,
         entry: rt::Entry,

@@ -36,18 +36,18 @@ impl Default for Knowledge {
 
 impl Knowledge {
     /// Says that expressions of these values fit in a type.
-    pub fn bound(&mut self, values: Set<Value>, ty: CType) {
+    pub(crate) fn bound(&mut self, values: Set<Value>, ty: CType) {
         (self.bounded, self.bounded_type) = (values, Some(ty));
     }
 
     /// The type of an expression of these values.
-    pub fn type_of(&self, values: impl IntoIterator<Item = Value>) -> CType {
+    pub(crate) fn type_of(&self, values: impl IntoIterator<Item = Value>) -> CType {
         let fits = |_: &CType| values.into_iter().all(|value| self.bounded.contains(&value));
         self.bounded_type.filter(fits).unwrap_or(CType::INDEX)
     }
 
     /// Says that a value is no less than an expression.
-    pub fn note(&mut self, value: Value, least: &Expr) {
+    pub(crate) fn note(&mut self, value: Value, least: &Expr) {
         if self.is_natural(least) {
             self.naturals.insert(value);
         }

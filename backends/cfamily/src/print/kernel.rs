@@ -29,7 +29,7 @@ fn vector_lanes(ir: &Body, buffer: Value, length: usize) -> Option<u32> {
 
 impl<'a> Unit<'a> {
     /// Prints a kernel whose bounded indices are of type `index`, and returns its name.
-    pub fn add_device_kernel(&mut self, ir: &'a Body, launch: Launch, index: CType) -> Result<String> {
+    pub(crate) fn add_device_kernel(&mut self, ir: &'a Body, launch: Launch, index: CType) -> Result<String> {
         let (func, loc) = (Func::of(ir).expect("a kernel is a function"), ir.loc(launch));
         let (name, mark) = (self.names.claim(&format!("{}_kernel", func.sym_name(ir))), self.names.mark());
         let (values, extents) = (func.parameters(ir), extent_bindings(ir, func));

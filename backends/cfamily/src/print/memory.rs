@@ -8,38 +8,8 @@ use crate::term::Term;
 use crate::types::CType;
 use terrace_dialects::number_width;
 use terrace_dialects::simt::{ALIGNED_ATTR, PIECE_BYTES, SWIZZLE_ROWS};
-use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore};
-use terrace_ir::{Body, Expr, Op, Value};
-
-/// The operands that the four vector accesses share.
-struct Access {
-    buffer: Value,
-    /// What is read or written.
-    vector: Value,
-    offsets: Option<Value>,
-    mask: Option<Value>,
-    otherwise: Option<Value>,
-}
-
-impl Access {
-    fn of(ir: &Body, op: Op) -> Option<Access> {
-        let (buffer, vector, offsets, mask, otherwise) = match ir.name(op).as_str() {
-            "tir.vload" => ir
-                .cast(op)
-                .map(|it: VLoad| (it.buffer(ir), it.result(ir), None, it.mask(ir), it.otherwise(ir))),
-            "tir.vstore" => {
-                ir.cast(op).map(|it: VStore| (it.buffer(ir), it.value(ir), None, it.mask(ir), None))
-            }
-            "tir.gather" => ir.cast(op).map(|it: Gather| {
-                (it.buffer(ir), it.result(ir), Some(it.offsets(ir)), it.mask(ir), it.otherwise(ir))
-            }),
-            _ => ir
-                .cast(op)
-                .map(|it: Scatter| (it.buffer(ir), it.value(ir), Some(it.offsets(ir)), it.mask(ir), None)),
-        }?;
-        Some(Access { buffer, vector, offsets, mask, otherwise })
-    }
-}
+use terrace_dialects::tir::{Access, Load, Prefetch, Store};
+use terrace_ir::{Expr, Op, Value};
 
 impl Printer<'_, '_> {
     /// The element, or the whole vector, that an access names. It may be assigned.
@@ -125,7 +95,7 @@ impl Printer<'_, '_> {
 
     fn lanes(&mut self, op: Op, access: &Access) -> Lanes {
         let (ty, Buffer { name, item, .. }) =
-            (self.ir.ty(access.vector), self.buffers[&access.buffer].clone());
+            (self.ir.ty(access.value), self.buffers[&access.buffer].clone());
         Lanes {
             ty: item.with_lanes(CType::of(ty).lanes),
             count: ty.lanes().expect("verified to be a vector") as u32,
@@ -138,7 +108,7 @@ impl Printer<'_, '_> {
 
     /// `split-lanes` leaves a kernel no other vector access.
     fn run(&mut self, op: Op, access: &Access) -> Run {
-        let (first, lanes) = (self.item(op, access.buffer), CType::of(self.ir.ty(access.vector)).lanes);
+        let (first, lanes) = (self.item(op, access.buffer), CType::of(self.ir.ty(access.value)).lanes);
         let (space, is_aligned) =
             (self.buffers[&access.buffer].space, self.ir.attr(op, ALIGNED_ATTR).is_some());
         Run { ty: first.ty.with_lanes(lanes), space, first, is_aligned }
@@ -171,12 +141,12 @@ impl Printer<'_, '_> {
             let otherwise = access.mask.map(|_| self.fallback(&access, lanes.ty));
             self.spell().read_vector(&lanes, otherwise)
         };
-        self.as_read(read, access.vector)
+        self.as_read(read, access.value)
     }
 
     pub(super) fn write_vector(&mut self, op: Op) {
         let access = Access::of(self.ir, op).expect("matched by name");
-        let (item, value) = (self.buffers[&access.buffer].item, self.term(access.vector));
+        let (item, value) = (self.buffers[&access.buffer].item, self.term(access.value));
         let value = self.as_stored(&value, item);
         let statement = if item.is_vector() {
             let (whole, mask) = (self.item(op, access.buffer), access.mask.map(|mask| self.term(mask)));

@@ -44,17 +44,17 @@ enum Storage {
 pub(super) struct Frame(Vec<Storage>);
 
 impl Frame {
-    pub fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.0.len()
     }
 
     /// Adds something that this statement must release.
-    pub fn own(&mut self, release: String) {
+    pub(crate) fn own(&mut self, release: String) {
         self.0.push(Storage::Owned { release });
     }
 
     /// The statements that release the buffers made since the frame had this depth.
-    pub fn frees_since(&self, depth: usize) -> Vec<String> {
+    pub(crate) fn frees_since(&self, depth: usize) -> Vec<String> {
         let free = |storage: &Storage| match storage {
             Storage::Owned { release } => Some(release.clone()),
             Storage::Stack { .. } => None,

@@ -39,7 +39,7 @@ impl Lanes {
 
 impl Speller<'_> {
     /// `otherwise` goes with a mask.
-    pub fn read_vector(&mut self, lanes: &Lanes, otherwise: Option<Term>) -> Term {
+    pub(crate) fn read_vector(&mut self, lanes: &Lanes, otherwise: Option<Term>) -> Term {
         let (stem, mut arguments) = (lanes.stem("load", "gather"), self.arguments(lanes));
         arguments.extend(otherwise.map(|otherwise| ("value", otherwise)));
         let name = self.helper(&stem, lanes.ty, |spell| {
@@ -55,7 +55,7 @@ impl Speller<'_> {
         call(&name, lanes, &arguments)
     }
 
-    pub fn write_vector(&mut self, lanes: &Lanes, value: Term) -> Term {
+    pub(crate) fn write_vector(&mut self, lanes: &Lanes, value: Term) -> Term {
         let (stem, mut arguments) = (lanes.stem("store", "scatter"), self.arguments(lanes));
         arguments.push(("value", value));
         let name = self.helper(&stem, lanes.ty, |spell| {

@@ -38,7 +38,7 @@ impl Start {
     }
 
     /// The call that selects a part of this width.
-    pub fn range(&self, width: u32) -> String {
+    pub(crate) fn range(&self, width: u32) -> String {
         format!("range({}, {})", self.plus(width - 1), self.plus(0))
     }
 }
@@ -64,7 +64,7 @@ impl Speller<'_> {
     }
 
     /// The bits of any scalar, as an `ap_uint`.
-    pub fn word(&mut self, x: &Term) -> Term {
+    pub(crate) fn word(&mut self, x: &Term) -> Term {
         match x.ty.number {
             Number::Fixed(_) => {
                 self.construct(&format!("{}.range()", x.within(Level::Primary)), CType::ap(x.width, false))
@@ -78,7 +78,7 @@ impl Speller<'_> {
     }
 
     /// The scalar whose bits are an `ap_uint`, or a range of one.
-    pub fn of_word(&mut self, word: &Term, ty: Type) -> Term {
+    pub(crate) fn of_word(&mut self, word: &Term, ty: Type) -> Term {
         let to = self.type_of(ty);
         match to.number {
             Number::Fixed(_) => self.fixed_of_word(word, to),
@@ -91,7 +91,7 @@ impl Speller<'_> {
     }
 
     /// The value whose bits start at `start`.
-    pub fn slice(&mut self, whole: &Term, start: &Start, width: u32, ty: Type) -> Term {
+    pub(crate) fn slice(&mut self, whole: &Term, start: &Start, width: u32, ty: Type) -> Term {
         let word = if whole.ty.is_vendor() { whole.clone() } else { self.word(whole) }.within(Level::Primary);
         if ty == Type::bool() {
             return Term::primary(format!("{word}[{}]", start.plus(0)), CType::BOOL).prefixed("(bool)");
@@ -114,13 +114,13 @@ impl Speller<'_> {
         }))
     }
 
-    pub fn compare_fixed(&mut self, predicate: Predicate, x: &Term, y: &Term) -> Option<Term> {
+    pub(crate) fn compare_fixed(&mut self, predicate: Predicate, x: &Term, y: &Term) -> Option<Term> {
         let [x, y] = self.comparable(x, y)?;
         Some(self.compare_values(predicate.of_integers(true), &x, &y))
     }
 
     /// An `hls.cast` without a float. An integer has a format too.
-    pub fn cast_fixed(&mut self, x: &Term, [from, to]: [Format; 2], result: Type) -> Term {
+    pub(crate) fn cast_fixed(&mut self, x: &Term, [from, to]: [Format; 2], result: Type) -> Term {
         let value = if format_of(x).is_some() { x.clone() } else { self.as_ap(x, from.is_signed) };
         let converted = self.as_vendor(&value, CType { number: Number::Fixed(to), lanes: None });
         if Format::of(result).is_some() {
@@ -132,7 +132,7 @@ impl Speller<'_> {
     }
 
     /// Arithmetic on fixed point. `expand-for-vitis` has expanded division and clamped shifts.
-    pub fn on_fixed(&mut self, name: &str, x: &[Term], result: Type) -> Option<Term> {
+    pub(crate) fn on_fixed(&mut self, name: &str, x: &[Term], result: Type) -> Option<Term> {
         let (to, a) = (self.type_of(result), format_of(x.first()?)?);
         let b = x.get(1).and_then(format_of).unwrap_or(a);
         self.reach(if name == "hls.mul" { a.width + b.width } else { aligned_width(a, b) });

@@ -48,7 +48,7 @@ impl Speller<'_> {
         self.widest = self.widest.max(width);
     }
 
-    pub fn construct(&mut self, value: &str, ty: CType) -> Term {
+    pub(crate) fn construct(&mut self, value: &str, ty: CType) -> Term {
         Term::construct(&self.ty(ty), value, ty)
     }
 
@@ -91,19 +91,19 @@ impl Speller<'_> {
     }
 
     /// `leading_zeros`, `trailing_zeros` or `count_ones` of any integer.
-    pub fn count_in_hardware(&mut self, name: &str, x: &Term, result: Type) -> Term {
+    pub(crate) fn count_in_hardware(&mut self, name: &str, x: &Term, result: Type) -> Term {
         let (word, ty) = (self.as_ap(x, false), self.type_of(result));
         let count = Term::call(&self.template(name), [word], CType::INDEX.int(32, true));
         if ty.is_vendor() { self.construct(&count.text, ty) } else { self.resize(&count, result, false) }
     }
 
-    pub fn reverse(&mut self, x: &Term, result: Type) -> Term {
+    pub(crate) fn reverse(&mut self, x: &Term, result: Type) -> Term {
         let word = self.as_ap(x, false);
         let reversed = Term::call(&self.template("reverse"), [&word], word.ty);
         self.of_word(&reversed, result)
     }
 
-    pub fn compare_ap(&mut self, predicate: IntPredicate, x: &Term, y: &Term) -> Term {
+    pub(crate) fn compare_ap(&mut self, predicate: IntPredicate, x: &Term, y: &Term) -> Term {
         let [x, y] = match predicate {
             IntPredicate::Eq | IntPredicate::Ne => self.unify(x, y),
             _ => [x, y].map(|each| self.as_ap(each, !predicate.is_unsigned())),
@@ -118,7 +118,7 @@ impl Speller<'_> {
     }
 
     /// An op of `arith` or `math` that has an `ap_int` operand or result.
-    pub fn on_ap(&mut self, name: &str, x: &[Term], result: Type) -> Option<Term> {
+    pub(crate) fn on_ap(&mut self, name: &str, x: &[Term], result: Type) -> Option<Term> {
         let (to, width, is_signed) = (self.type_of(result), x[0].width, !name.ends_with("ui"));
         let (operator, reach) = match name {
             "arith.addi" => ("+", width + 1),

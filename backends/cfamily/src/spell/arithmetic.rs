@@ -11,7 +11,7 @@ const LIBRARY: &str = "ceil floor trunc round sqrt fma cbrt exp exp2 expm1 log l
 
 impl Speller<'_> {
     /// An op that has no attribute to read. `None` if no pass has lowered it for these types.
-    pub fn arithmetic(&mut self, name: &str, x: &[Term], result: Type) -> Option<Term> {
+    pub(crate) fn arithmetic(&mut self, name: &str, x: &[Term], result: Type) -> Option<Term> {
         let (from, to) = (x.first()?.ty, CType::of(result));
         let is_half = |ty: CType| matches!(ty.number, Number::Float(kind) if kind.width() == 16);
         let (f16, f32) = (Number::Float(FloatKind::F16), Number::Float(FloatKind::F32));

@@ -17,7 +17,7 @@ const RELATIONS: [(&str, &str, &str); 6] = [
 
 impl Speller<'_> {
     /// One of C's comparisons, on operands of one type.
-    pub fn relate(&mut self, x: &Term, operator: &str, y: &Term) -> Term {
+    pub(crate) fn relate(&mut self, x: &Term, operator: &str, y: &Term) -> Term {
         let &(_, stem, opposite) = RELATIONS.iter().find(|each| each.0 == operator).expect("a comparison");
         let ty = x.ty.truth();
         // GCC compares vectors that exceed a register lane by lane.
@@ -34,7 +34,7 @@ impl Speller<'_> {
         truth.with_negation(self.operate(x, opposite, y).typed(ty).exact(1))
     }
 
-    pub fn compare_integers(&mut self, predicate: IntPredicate, x: &Term, y: &Term) -> Term {
+    pub(crate) fn compare_integers(&mut self, predicate: IntPredicate, x: &Term, y: &Term) -> Term {
         let [x, y] = match predicate {
             IntPredicate::Eq | IntPredicate::Ne => self.unify(x, y),
             _ => [x, y].map(|each| self.signed_as(each, !predicate.is_unsigned())),
@@ -43,7 +43,7 @@ impl Speller<'_> {
         self.relate(&x, operator, &y)
     }
 
-    pub fn compare_floats(&mut self, predicate: FloatPredicate, x: &Term, y: &Term) -> Term {
+    pub(crate) fn compare_floats(&mut self, predicate: FloatPredicate, x: &Term, y: &Term) -> Term {
         use FloatPredicate::*;
         let operands = [x.clone(), y.clone()];
         let either = |spell: &mut Self, stem, tests: [(usize, &str, usize); 2]| {
@@ -71,7 +71,7 @@ impl Speller<'_> {
         }
     }
 
-    pub fn select(&mut self, condition: &Term, x: &Term, y: &Term) -> Term {
+    pub(crate) fn select(&mut self, condition: &Term, x: &Term, y: &Term) -> Term {
         let [x, y] = self.unify(x, y);
         if condition.ty == CType::BOOL {
             return self.choose(condition, &x, &y);

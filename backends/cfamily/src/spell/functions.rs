@@ -9,7 +9,7 @@ use terrace_ir::Int;
 
 impl Speller<'_> {
     /// One of the flavour's functions, on each lane.
-    pub fn function(&mut self, name: &str, x: &[Term], result: CType) -> Term {
+    pub(crate) fn function(&mut self, name: &str, x: &[Term], result: CType) -> Term {
         let Some(lanes) = result.lanes.filter(|_| !self.flavour.overloads_functions()) else {
             return match self.flavour.function(name, x[0].ty) {
                 Function::Library(name) => Term::call(&name, x, result),
@@ -31,7 +31,7 @@ impl Speller<'_> {
     }
 
     /// `min` or `max` of integers.
-    pub fn extreme(&mut self, name: &str, x: &Term, y: &Term, is_signed: bool) -> Term {
+    pub(crate) fn extreme(&mut self, name: &str, x: &Term, y: &Term, is_signed: bool) -> Term {
         let operands = [x, y].map(|each| self.signed_as(each, is_signed));
         let ty = operands[0].ty;
         let extreme = self.call_helper(name, &operands, ty, |spell, x| {
@@ -136,7 +136,7 @@ impl Speller<'_> {
     }
 
     /// `floor_div` or `floor_mod` of indices, defined for every divisor.
-    pub fn floored(&mut self, name: &str, x: &Term, y: &Term) -> Term {
+    pub(crate) fn floored(&mut self, name: &str, x: &Term, y: &Term) -> Term {
         self.call_helper(name, &[x.clone(), y.clone()], x.ty, |spell, _| {
             let (signed, unsigned) = (spell.ty(x.ty), spell.ty(x.ty.with_sign(false)));
             let rounded_up = "(b > 0 ? a % b < 0 : a % b > 0)";
@@ -152,7 +152,7 @@ impl Speller<'_> {
     }
 
     /// `add`, `sub` or `mul` of indices, which sets the variable `flag` if it overflows.
-    pub fn checked(&mut self, name: &str, x: &Term, y: &Term, flag: &str) -> Term {
+    pub(crate) fn checked(&mut self, name: &str, x: &Term, y: &Term, flag: &str) -> Term {
         let helper = self.helper(&format!("checked_{name}"), CType::INDEX, |spell| {
             let ty = spell.ty(CType::INDEX);
             let body = format!("*overflow |= __builtin_{name}_overflow(a, b, &a);\nreturn a;");

@@ -27,7 +27,7 @@ impl Speller<'_> {
     }
 
     /// The signed or the unsigned value of `x`, in the smallest type that holds it.
-    pub fn signed_as(&mut self, x: &Term, is_signed: bool) -> Term {
+    pub(crate) fn signed_as(&mut self, x: &Term, is_signed: bool) -> Term {
         let (width, ty) = (x.width, x.ty.int(container(x.width), is_signed));
         if let Some(constant) = &x.constant {
             return self.literal(constant, ty, width);
@@ -58,7 +58,7 @@ impl Speller<'_> {
     }
 
     /// Makes one bit a `bool` or a mask, as every op expects. Other values stay as they are.
-    pub fn settle(&mut self, x: Term) -> Term {
+    pub(crate) fn settle(&mut self, x: Term) -> Term {
         if x.width != 1 || x.ty == CType::BOOL || x.ty.is_vendor() {
             return x;
         }
@@ -74,7 +74,7 @@ impl Speller<'_> {
     }
 
     /// `x` in the type of [`CType::of`].
-    pub fn canonical(&mut self, x: &Term) -> Term {
+    pub(crate) fn canonical(&mut self, x: &Term) -> Term {
         if x.ty.is_int() { self.signed_as(x, true) } else { x.clone() }
     }
 

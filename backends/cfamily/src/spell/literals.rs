@@ -12,7 +12,7 @@ const LEAST_HEXADECIMAL: u64 = 1 << 15;
 
 impl Speller<'_> {
     /// A scalar or vector constant of the IR.
-    pub fn constant(&mut self, datum: &Datum, ty: Type) -> Term {
+    pub(crate) fn constant(&mut self, datum: &Datum, ty: Type) -> Term {
         let (spelled, width) = (self.type_of(ty), number_width(ty.scalar()).expect("a number"));
         if let Some(scalar) = datum.splat() {
             return self.literal(scalar, spelled, width);
@@ -22,16 +22,16 @@ impl Speller<'_> {
         self.vector_of(&lanes, spelled).exact(width)
     }
 
-    pub fn int(&mut self, value: impl Into<Int>, ty: CType) -> Term {
+    pub(crate) fn int(&mut self, value: impl Into<Int>, ty: CType) -> Term {
         self.literal(&value.into().wrap(ty.bits()).into(), ty, ty.bits())
     }
 
-    pub fn zero(&mut self, ty: CType) -> Term {
+    pub(crate) fn zero(&mut self, ty: CType) -> Term {
         if ty.is_int() { self.int(0i64, ty) } else { self.literal(&Datum::Float(0), ty, ty.bits()) }
     }
 
     /// A scalar of this width, in every lane of `ty`.
-    pub fn literal(&mut self, scalar: &Datum, ty: CType, width: u32) -> Term {
+    pub(crate) fn literal(&mut self, scalar: &Datum, ty: CType, width: u32) -> Term {
         let term = match ty.number {
             _ if ty.is_vector() => {
                 let lane = self.literal(scalar, ty.scalar(), width);

@@ -36,7 +36,7 @@ pub(crate) struct Speller<'a> {
 }
 
 impl<'a> Speller<'a> {
-    pub fn new(flavour: &'a dyn Flavour) -> Self {
+    pub(crate) fn new(flavour: &'a dyn Flavour) -> Self {
         Speller {
             flavour,
             types: Listing::default(),
@@ -52,7 +52,7 @@ impl<'a> Speller<'a> {
     }
 
     /// The functions, after those definitions that they use.
-    pub fn finish(self, functions: String) -> String {
+    pub(crate) fn finish(self, functions: String) -> String {
         let mut listing = self.types;
         for (name, text) in self.helpers {
             listing.definition(&name, format!("\n{text}"));
@@ -62,12 +62,12 @@ impl<'a> Speller<'a> {
     }
 
     /// The type in which a value passes between blocks and functions.
-    pub fn type_of(&self, ty: Type) -> CType {
+    pub(crate) fn type_of(&self, ty: Type) -> CType {
         CType::vendor(ty).filter(|_| self.flavour.is_hardware()).unwrap_or_else(|| CType::of(ty))
     }
 
     /// The type of an element in memory.
-    pub fn stored(&self, element: Type) -> CType {
+    pub(crate) fn stored(&self, element: Type) -> CType {
         match CType::vendor(element) {
             _ if !self.flavour.is_hardware() => CType::stored(element),
             Some(vendor) => {
@@ -78,7 +78,7 @@ impl<'a> Speller<'a> {
         }
     }
 
-    pub fn ty(&mut self, ty: CType) -> String {
+    pub(crate) fn ty(&mut self, ty: CType) -> String {
         self.widest = self.widest.max(ty.bits());
         let (name, definition) = self.flavour.spell(ty);
         if let Some(definition) = definition.filter(|_| self.defined.insert(name.clone())) {
@@ -88,7 +88,7 @@ impl<'a> Speller<'a> {
     }
 
     /// Declares an external function, given its name, and returns that. The same declaration is made once.
-    pub fn declare(&mut self, stem: &str, declaration: impl Fn(&str) -> String) -> String {
+    pub(crate) fn declare(&mut self, stem: &str, declaration: impl Fn(&str) -> String) -> String {
         for number in 0.. {
             let name = if number == 0 { stem.into() } else { format!("{stem}_{number}") };
             let declared = (name.clone(), declaration(&name));
@@ -104,7 +104,7 @@ impl<'a> Speller<'a> {
 
     /// Defines, unless it exists, the function `STEM_TYPE`, and returns that name. `define` gives its
     /// result type, its parameters and its statements.
-    pub fn helper(
+    pub(crate) fn helper(
         &mut self,
         stem: &str,
         ty: CType,
@@ -147,7 +147,7 @@ impl<'a> Speller<'a> {
     }
 
     /// Converts a value as a cast does. The result has the full width of its type.
-    pub fn convert(&mut self, x: &Term, to: CType) -> Term {
+    pub(crate) fn convert(&mut self, x: &Term, to: CType) -> Term {
         if x.ty == to {
             return x.clone().exact(to.bits());
         }
@@ -163,7 +163,7 @@ impl<'a> Speller<'a> {
     }
 
     /// The same bits, as a type of the same size.
-    pub fn reinterpret(&mut self, x: &Term, to: CType) -> Term {
+    pub(crate) fn reinterpret(&mut self, x: &Term, to: CType) -> Term {
         if x.ty.is_real() == to.is_real() {
             return self.convert(x, to);
         }
@@ -193,7 +193,7 @@ impl<'a> Speller<'a> {
     }
 
     /// Gives a literal its full type, for where no other operand does.
-    pub fn fully_typed(&mut self, x: &Term) -> Term {
+    pub(crate) fn fully_typed(&mut self, x: &Term) -> Term {
         if x.constant.is_none() || x.ty.is_vector() || !x.ty.is_int() || x.ty.bits() <= 32 {
             return x.clone();
         }
@@ -201,7 +201,7 @@ impl<'a> Speller<'a> {
     }
 
     /// A binary operator on operands of one type.
-    pub fn operate(&mut self, x: &Term, operator: &str, y: &Term) -> Term {
+    pub(crate) fn operate(&mut self, x: &Term, operator: &str, y: &Term) -> Term {
         let stands_alone = y.constant.is_some() || matches!(operator, "<<" | ">>");
         let x = if stands_alone { self.fully_typed(x) } else { x.clone() };
         // Beside a vector, a plain number stands for every lane.

@@ -25,7 +25,7 @@ impl Speller<'_> {
         Term::call(&name, [scalar], ty).like(scalar)
     }
 
-    pub fn broadcast(&mut self, scalar: &Term, ty: Type) -> Term {
+    pub(crate) fn broadcast(&mut self, scalar: &Term, ty: Type) -> Term {
         match &scalar.constant {
             Some(constant) => self.literal(constant, CType::of(ty), scalar.width),
             None => {
@@ -35,7 +35,7 @@ impl Speller<'_> {
         }
     }
 
-    pub fn pack(&mut self, scalars: &[Term], ty: Type) -> Term {
+    pub(crate) fn pack(&mut self, scalars: &[Term], ty: Type) -> Term {
         let (ty, mut lanes) =
             (CType::of(ty), scalars.iter().map(|scalar| self.as_lane(scalar)).collect_vec());
         lanes.push(Term::primary("0", ty.scalar()));
@@ -46,7 +46,7 @@ impl Speller<'_> {
         if scalar.ty == CType::BOOL { self.signed_as(scalar, true) } else { self.canonical(scalar) }
     }
 
-    pub fn ramp(&mut self, base: &Term, stride: &Term, ty: Type) -> Term {
+    pub(crate) fn ramp(&mut self, base: &Term, stride: &Term, ty: Type) -> Term {
         let (ty, [base, stride]) = (CType::of(ty), [base, stride].map(|index| self.canonical(index)));
         let name = self.helper("ramp", ty, |spell| {
             let (index, wrapping) = (spell.ty(CType::INDEX), ty.with_sign(false));
@@ -61,12 +61,12 @@ impl Speller<'_> {
         Term::call(&name, [base, stride], ty)
     }
 
-    pub fn lane(&self, vector: &Term, lane: &str) -> Term {
+    pub(crate) fn lane(&self, vector: &Term, lane: &str) -> Term {
         Term::primary(self.flavour.lane(vector, lane), vector.ty.scalar()).like(vector)
     }
 
     /// The listed lanes of two vectors that each have `count` lanes before their padding.
-    pub fn shuffle(&mut self, first: &Term, second: &Term, count: u32, lanes: &[u32]) -> Term {
+    pub(crate) fn shuffle(&mut self, first: &Term, second: &Term, count: u32, lanes: &[u32]) -> Term {
         let [first, second] = self.unify(first, second);
         let (padded, length) = (count.next_power_of_two(), lanes.len().next_power_of_two());
         let lanes = (0..length).map(|at| lanes[at.min(lanes.len() - 1)]);
@@ -76,7 +76,7 @@ impl Speller<'_> {
     }
 
     /// Combines the first `count` lanes into a `result`, by halves while they divide evenly.
-    pub fn reduce(&mut self, combiner: Combiner, vector: &Term, count: u32, result: Type) -> Term {
+    pub(crate) fn reduce(&mut self, combiner: Combiner, vector: &Term, count: u32, result: Type) -> Term {
         let vector =
             if vector.width == 1 { self.mask(vector, vector.ty.bits()) } else { self.canonical(vector) };
         let op = combiner.op_name(result).expect("verified to suit the type").as_str();

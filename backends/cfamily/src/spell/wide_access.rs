@@ -37,7 +37,7 @@ impl Speller<'_> {
         }
     }
 
-    pub fn read_run(&mut self, run: &Run) -> Term {
+    pub(crate) fn read_run(&mut self, run: &Run) -> Term {
         let address = format!("&{}", run.first);
         if run.is_aligned {
             return self.whole(run, &address, "const ");
@@ -55,7 +55,7 @@ impl Speller<'_> {
     }
 
     /// The statement.
-    pub fn write_run(&mut self, run: &Run, value: &Term) -> String {
+    pub(crate) fn write_run(&mut self, run: &Run, value: &Term) -> String {
         let address = format!("&{}", run.first);
         if run.is_aligned {
             return self.whole(run, &address, "").assigned(value);

@@ -12,7 +12,7 @@ const MAX_PROBES: usize = 1024;
 
 type Words = SmallVec<[u64; 4]>;
 
-pub fn bound(track: &Track, frame: &Frame) -> Bound {
+pub(crate) fn bound(track: &Track, frame: &Frame) -> Bound {
     let class = track.result.class;
     let Some(outcomes) = outcomes(track, frame) else { return Bound::Any };
     if class == Class::Boxed {

@@ -6,7 +6,7 @@ mod product;
 mod rule;
 mod sum;
 
-pub use rule::Rule;
+pub(crate) use rule::Rule;
 
 use crate::code::{Class, Track};
 use crate::machine::Frame;
@@ -18,7 +18,7 @@ use terrace_ir::FloatKind;
 
 /// The values that agree with a reference value.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Bound {
+pub(crate) enum Bound {
     /// Only the same bits, or any NaN for a NaN.
     Exact,
     /// The floats from the first to the second, with -0 below +0.
@@ -30,7 +30,7 @@ pub enum Bound {
 }
 
 impl Bound {
-    pub fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         matches!(self, Bound::Exact)
     }
 
@@ -78,7 +78,7 @@ impl Bound {
 
 /// A bound, or what one is derived from.
 #[derive(Clone, Copy)]
-pub enum Spread {
+pub(crate) enum Spread {
     Bound(Bound),
     /// A product that was rounded. It is exact, but a sum may take it in unrounded.
     Product,
@@ -88,12 +88,12 @@ pub enum Spread {
 }
 
 impl Spread {
-    pub const EXACT: Spread = Spread::Bound(Bound::Exact);
-    pub const ANY: Spread = Spread::Bound(Bound::Any);
+    pub(crate) const EXACT: Spread = Spread::Bound(Bound::Exact);
+    pub(crate) const ANY: Spread = Spread::Bound(Bound::Any);
 
     /// `word` is the reference value.
     #[inline]
-    pub fn bound(&self, class: Class, word: u64) -> Bound {
+    pub(crate) fn bound(&self, class: Class, word: u64) -> Bound {
         match (self, class) {
             (Spread::Bound(bound) | Spread::Factors(Factors { bound, .. }), _) => *bound,
             (Spread::Sum(sum), Class::Float(kind)) => sum.bound(kind, kind.decode(word)),
@@ -104,7 +104,7 @@ impl Spread {
 
 /// Sets the spread of a result from those of its operands.
 #[inline]
-pub fn track(track: &Track, frame: &mut Frame) {
+pub(crate) fn track(track: &Track, frame: &mut Frame) {
     let Track { rule, operands, result, .. } = track;
     let is_plain =
         |at: &crate::code::Slot| matches!(frame.spreads[at.reg as usize], Spread::Bound(Bound::Exact));

@@ -7,7 +7,7 @@ use terrace_ir::FloatKind;
 
 /// A product that may be regrouped with the factors that are still to come.
 #[derive(Clone, Copy)]
-pub struct Factors {
+pub(crate) struct Factors {
     pub bound: Bound,
     /// The greatest and the least magnitude of a product of some of its factors.
     greatest: f64,
@@ -15,7 +15,7 @@ pub struct Factors {
 }
 
 /// The spread of a step of such a product, given the bound that its roundings alone lead to.
-pub fn multiply(track: &Track, kind: FloatKind, frame: &Frame, bound: Bound) -> Spread {
+pub(crate) fn multiply(track: &Track, kind: FloatKind, frame: &Frame, bound: Bound) -> Spread {
     let extremes = |slot: Slot| match frame.spreads[slot.reg as usize] {
         Spread::Factors(factors) => (factors.greatest, factors.least),
         _ => {

@@ -9,7 +9,7 @@ const REGROUPING_ULPS: u32 = 2;
 
 /// How an op's result varies with its operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Law {
+pub(crate) enum Law {
     /// Its extremes over floats lie at the ends of their ranges, at zero, or where two are equal.
     /// Integers have to be tried one by one.
     Plain,
@@ -31,7 +31,7 @@ pub enum Law {
 }
 
 #[derive(Clone, Copy)]
-pub struct Rule {
+pub(crate) struct Rule {
     pub(super) law: Law,
     /// How far the result may be from the reference's, given the same operands.
     pub(super) ulps: u32,
@@ -40,7 +40,7 @@ pub struct Rule {
 
 impl Rule {
     /// `is_step` says that the op updates the accumulator of a declared reduction.
-    pub fn of(ir: &Body, op: Op, is_step: bool) -> Rule {
+    pub(crate) fn of(ir: &Body, op: Op, is_step: bool) -> Rule {
         let (name, flags) = (ir.name(op), FastMath::of(ir, op));
         let mut rule = Rule { flags, ..Rule::named(name, is_step || flags.contains(FastMath::REASSOC)) };
         match name.as_str() {
@@ -57,7 +57,7 @@ impl Rule {
     }
 
     /// The rule of an op without flags.
-    pub fn named(name: OpName, is_regrouped: bool) -> Rule {
+    pub(crate) fn named(name: OpName, is_regrouped: bool) -> Rule {
         let law = match name.as_str() {
             "arith.addf" | "math.fma" if is_regrouped => Law::Add,
             "arith.subf" if is_regrouped => Law::Subtract,
@@ -79,7 +79,7 @@ impl Rule {
         }
     }
 
-    pub fn is_sum(self) -> bool {
+    pub(crate) fn is_sum(self) -> bool {
         self.law == Law::Add
     }
 }

@@ -20,7 +20,7 @@ const INEXACT: i32 = i32::MIN;
 
 /// What is known of the terms so far.
 #[derive(Clone, Copy)]
-pub struct Sum {
+pub(crate) struct Sum {
     /// The reference's sum, less the exact sum of its terms.
     error: f64,
     /// The greatest magnitude that `error` has had.
@@ -66,7 +66,7 @@ impl Sum {
     }
 
     /// `value` is the reference's sum.
-    pub fn bound(&self, kind: FloatKind, value: f64) -> Bound {
+    pub(crate) fn bound(&self, kind: FloatKind, value: f64) -> Bound {
         if self.magnitude > greatest_finite(kind) {
             // Some order may overflow.
             return Bound::Any;
@@ -87,7 +87,7 @@ impl Sum {
 
 /// The spread of an addition or subtraction that may be regrouped.
 #[inline]
-pub fn add(track: &Track, kind: FloatKind, frame: &Frame) -> Spread {
+pub(crate) fn add(track: &Track, kind: FloatKind, frame: &Frame) -> Spread {
     let value = |slot: Slot| kind.decode(frame.words[slot.reg as usize]);
     let (first, second) = (track.operands[0], track.operands[1]);
     let (a, mut b, result) = (value(first), value(second), value(track.result));

@@ -14,7 +14,7 @@ const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
 
 /// Every position at least once, and some more often: the corners, then edges and the interior by
 /// turns. So any prefix is a fair sample.
-pub fn positions(sizes: &[usize]) -> impl Iterator<Item = usize> + use<> {
+pub(crate) fn positions(sizes: &[usize]) -> impl Iterator<Item = usize> + use<> {
     let sizes: Vec<usize> = sizes.iter().copied().filter(|&size| size != 1).collect();
     let count = if sizes.contains(&0) { 0 } else { sizes.iter().product() };
     let position = |sizes: &[usize], index: &mut dyn FnMut(usize, usize) -> usize| {

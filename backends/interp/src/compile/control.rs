@@ -8,7 +8,7 @@ use terrace_ir::{Block, Cond, Op, Relation, Result, Value};
 
 /// What happens just before an op, on behalf of the blocks in it.
 #[derive(Default)]
-pub struct Prologue {
+pub(crate) struct Prologue {
     /// The blocks whose claims of independence hold over one run of the op.
     claims: Vec<tir::Block>,
     inits: Vec<(tir::Block, InitPlan)>,

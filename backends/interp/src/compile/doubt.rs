@@ -14,7 +14,7 @@ fn all_ops(module: &Body) -> impl Iterator<Item = (&Body, Op)> {
 }
 
 /// Whether anything in the module lets a target give other bits.
-pub fn has_inexact_ops(module: &Body) -> bool {
+pub(crate) fn has_inexact_ops(module: &Body) -> bool {
     all_ops(module).any(|(ir, op)| {
         let is_float = |&result: &Value| {
             Shaped::scalar_of(ir.ty(result)).unwrap_or(ir.ty(result)).scalar().float_kind().is_some()
@@ -30,7 +30,7 @@ pub fn has_inexact_ops(module: &Body) -> bool {
 
 /// Whether the stages of `entry`, and of all that it calls, may be computed on demand: nothing
 /// that they read changes, and each is reached at most once in a call.
-pub fn is_pure(module: &Body, entry: terrace_ir::Name) -> bool {
+pub(crate) fn is_pure(module: &Body, entry: terrace_ir::Name) -> bool {
     let symbols = terrace_ir::Symbols::new(module);
     let (mut pending, mut seen) = (vec![entry], terrace_ir::Set::default());
     while let Some(name) = pending.pop() {
@@ -56,7 +56,7 @@ pub fn is_pure(module: &Body, entry: terrace_ir::Name) -> bool {
 }
 
 /// Whether the op adds or multiplies floats into the accumulator of a declared reduction.
-pub fn is_reduction_step(ir: &Body, op: Op) -> bool {
+pub(crate) fn is_reduction_step(ir: &Body, op: Op) -> bool {
     let accumulated = match ir.operands(op) {
         [_, _, addend] if ir.is::<math::Fma>(op) => std::slice::from_ref(addend),
         both if ir.is::<arith::AddF>(op) || ir.is::<arith::MulF>(op) => both,

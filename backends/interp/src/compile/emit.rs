@@ -5,10 +5,10 @@ use terrace_ir::{Datum, Loc, Map, Relation};
 
 /// A forward jump whose target is not yet known.
 #[must_use]
-pub struct Pending(usize);
+pub(crate) struct Pending(usize);
 
 #[derive(Default)]
-pub struct Emitter {
+pub(crate) struct Emitter {
     code: Vec<Instr>,
     words: Vec<u64>,
     boxes: Vec<Datum>,
@@ -16,21 +16,21 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    pub fn push(&mut self, instr: Instr) {
+    pub(crate) fn push(&mut self, instr: Instr) {
         self.code.push(instr);
     }
 
     /// A fresh register that starts as `word`.
-    pub fn variable(&mut self, word: u64) -> Reg {
+    pub(crate) fn variable(&mut self, word: u64) -> Reg {
         self.words.push(word);
         self.words.len() as Reg - 1
     }
 
-    pub fn register(&mut self) -> Reg {
+    pub(crate) fn register(&mut self) -> Reg {
         self.variable(0)
     }
 
-    pub fn slot(&mut self, class: Class) -> Slot {
+    pub(crate) fn slot(&mut self, class: Class) -> Slot {
         let reg = self.register();
         if class == Class::Boxed {
             self.boxes.resize(self.words.len(), 0.into());
@@ -39,14 +39,14 @@ impl Emitter {
     }
 
     /// A register that always holds `number`.
-    pub fn number(&mut self, number: i64) -> Reg {
+    pub(crate) fn number(&mut self, number: i64) -> Reg {
         let reg =
             self.constants.get(&(number as u64)).copied().unwrap_or_else(|| self.variable(number as u64));
         self.constants.insert(number as u64, reg);
         reg
     }
 
-    pub fn constant(&mut self, datum: &Datum, class: Class) -> Slot {
+    pub(crate) fn constant(&mut self, datum: &Datum, class: Class) -> Slot {
         if class != Class::Boxed {
             return Slot { reg: self.number(class.word(datum) as i64), class };
         }
@@ -55,18 +55,18 @@ impl Emitter {
         slot
     }
 
-    pub fn assign(&mut self, to: Slot, from: Slot) {
+    pub(crate) fn assign(&mut self, to: Slot, from: Slot) {
         let (is_boxed, to, from) = (to.class == Class::Boxed, to.reg, from.reg);
         self.push(if is_boxed { Instr::MoveBoxed { to, from } } else { Instr::Move { to, from } });
     }
 
-    pub fn copy(&mut self, from: Slot) -> Slot {
+    pub(crate) fn copy(&mut self, from: Slot) -> Slot {
         let to = self.slot(from.class);
         self.assign(to, from);
         to
     }
 
-    pub fn here(&self) -> Label {
+    pub(crate) fn here(&self) -> Label {
         self.code.len() as Label
     }
 
@@ -75,21 +75,21 @@ impl Emitter {
         Pending(self.code.len() - 1)
     }
 
-    pub fn jump(&mut self) -> Pending {
+    pub(crate) fn jump(&mut self) -> Pending {
         self.forward(Instr::Jump { target: 0 })
     }
 
-    pub fn jump_unless(&mut self, value: Reg, relation: Relation) -> Pending {
+    pub(crate) fn jump_unless(&mut self, value: Reg, relation: Relation) -> Pending {
         self.forward(Instr::JumpUnless { value, relation, target: 0 })
     }
 
     /// Jumps if `variable >= end`.
-    pub fn jump_unless_below(&mut self, variable: Reg, end: Reg) -> Pending {
+    pub(crate) fn jump_unless_below(&mut self, variable: Reg, end: Reg) -> Pending {
         self.forward(Instr::Enter { variable, end, target: 0 })
     }
 
     /// Makes the next instruction the target of these jumps.
-    pub fn land(&mut self, jumps: impl IntoIterator<Item = Pending>) {
+    pub(crate) fn land(&mut self, jumps: impl IntoIterator<Item = Pending>) {
         let here = self.here();
         for Pending(at) in jumps {
             match &mut self.code[at] {
@@ -101,7 +101,7 @@ impl Emitter {
         }
     }
 
-    pub fn finish(mut self, inputs: Vec<Slot>, loc: Loc) -> Function {
+    pub(crate) fn finish(mut self, inputs: Vec<Slot>, loc: Loc) -> Function {
         if !self.boxes.is_empty() {
             self.boxes.resize(self.words.len(), 0.into());
         }

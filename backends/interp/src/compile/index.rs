@@ -8,7 +8,7 @@ use terrace_ir::{Atom, Cond, Expr, Loc, Map, Result, recurse};
 
 /// The expressions that registers hold on every path to the next instruction.
 #[derive(Default)]
-pub struct Known {
+pub(crate) struct Known {
     registers: Map<Expr, Reg>,
     added: Vec<Expr>,
 }

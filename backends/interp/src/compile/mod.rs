@@ -14,7 +14,7 @@ mod simt;
 mod tasks;
 mod te;
 
-pub use doubt::{has_inexact_ops, is_pure};
+pub(crate) use doubt::{has_inexact_ops, is_pure};
 pub use external::check_externs;
 
 use crate::code::{Class, Constant, Function, Instr, Mode, Program, Reg, Slot, Window};
@@ -32,7 +32,7 @@ use terrace_ir::{
 const MAX_LANES: usize = 1 << 16;
 
 /// Compiles a function and all that it calls.
-pub fn compile(module: &Body, entry: Name, mode: Mode) -> Result<Program> {
+pub(crate) fn compile(module: &Body, entry: Name, mode: Mode) -> Result<Program> {
     let symbols = Symbols::new(module);
 
     let mut unit = Unit { symbols, mode, queue: Vec::new(), numbers: Map::default(), constants: Vec::new() };
@@ -238,7 +238,7 @@ impl<'u, 'm> Compiler<'u, 'm> {
 }
 
 /// Refuses a type whose values cannot be held.
-pub fn check_type(ty: Type, loc: Loc) -> Result<()> {
+pub(crate) fn check_type(ty: Type, loc: Loc) -> Result<()> {
     if let Some(shaped) = Shaped::of(ty) {
         return check_type(reads_as(shaped.element).expect("verified to be an element"), loc);
     }

@@ -8,7 +8,7 @@ use terrace_ir::Diagnostic;
 impl Site {
     /// An error here, with the values of its variables.
     #[cold]
-    pub fn fault(&self, message: &str, frame: &Frame) -> Diagnostic {
+    pub(crate) fn fault(&self, message: &str, frame: &Frame) -> Diagnostic {
         let values = self.variables.iter().map(|(name, reg)| format!("{name} = {}", number(frame, *reg)));
         let place =
             if self.variables.is_empty() { String::new() } else { format!(", at {}", values.format(", ")) };
@@ -23,7 +23,7 @@ fn number(frame: &Frame, reg: Reg) -> i64 {
 impl Access {
     /// The element's position in its storage, if it is in range.
     #[inline(always)]
-    pub fn position(&self, words: &[u64]) -> Option<usize> {
+    pub(crate) fn position(&self, words: &[u64]) -> Option<usize> {
         let (mut position, mut is_inside) = (0u64, true);
         for &(index, extent) in &self.axes {
             let (index, extent) = (words[index as usize], words[extent as usize]);
@@ -44,7 +44,7 @@ impl Access {
     }
 
     /// The indices that it has now.
-    pub fn element(&self, frame: &Frame) -> String {
+    pub(crate) fn element(&self, frame: &Frame) -> String {
         let indices = self.axes.iter().map(|&(index, _)| number(frame, index)).format(", ");
         let offset =
             self.offset.map_or(String::new(), |offset| format!(" offset by {}", number(frame, offset)));
@@ -52,7 +52,7 @@ impl Access {
     }
 
     #[cold]
-    pub fn out_of_range(&self, frame: &Frame) -> Diagnostic {
+    pub(crate) fn out_of_range(&self, frame: &Frame) -> Diagnostic {
         let (text, element) = (self.text(), self.element(frame));
         let shape = self.axes.iter().map(|&(_, extent)| number(frame, extent)).format(", ");
         let is_inside =
@@ -65,7 +65,7 @@ impl Access {
     }
 
     #[cold]
-    pub fn unwritten(&self, frame: &Frame, storage: &Storage) -> Diagnostic {
+    pub(crate) fn unwritten(&self, frame: &Frame, storage: &Storage) -> Diagnostic {
         let (text, element) = (self.text(), self.element(frame));
         if storage.origin == Origin::Scan {
             return self
@@ -77,7 +77,7 @@ impl Access {
     }
 
     #[cold]
-    pub fn read_only(&self, frame: &Frame, storage: &Storage) -> Diagnostic {
+    pub(crate) fn read_only(&self, frame: &Frame, storage: &Storage) -> Diagnostic {
         let message = format!("expected a buffer that may be written for {}, found a constant", self.text());
         self.site.fault(&message, frame).with_note(storage.loc, "defined here")
     }

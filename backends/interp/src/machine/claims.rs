@@ -35,25 +35,25 @@ struct Claim<'p> {
 
 /// The claims being checked, outermost first.
 #[derive(Default)]
-pub struct Claims<'p>(Vec<Claim<'p>>);
+pub(crate) struct Claims<'p>(Vec<Claim<'p>>);
 
 impl<'p> Claims<'p> {
     #[inline]
-    pub fn any_open(&self) -> bool {
+    pub(crate) fn any_open(&self) -> bool {
         !self.0.is_empty()
     }
 
-    pub fn open(&mut self, site: &'p Site) -> usize {
+    pub(crate) fn open(&mut self, site: &'p Site) -> usize {
         let (keys, instances, histories) = Default::default();
         self.0.push(Claim { site, keys, instances, current: None, histories });
         self.0.len() - 1
     }
 
-    pub fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.0.pop();
     }
 
-    pub fn enter(&mut self, claim: usize, key: Key, next_serial: u64) {
+    pub(crate) fn enter(&mut self, claim: usize, key: Key, next_serial: u64) {
         let Claim { keys, instances, current, .. } = &mut self.0[claim];
         let instance = *instances.entry(key).or_insert_with_key(|key| {
             keys.push(key.clone());
@@ -62,11 +62,11 @@ impl<'p> Claims<'p> {
         *current = Some((instance, next_serial));
     }
 
-    pub fn leave(&mut self, claim: usize) {
+    pub(crate) fn leave(&mut self, claim: usize) {
         self.0[claim].current = None;
     }
 
-    pub fn touch(
+    pub(crate) fn touch(
         &mut self,
         storage: &Storage,
         position: usize,

@@ -17,7 +17,7 @@ enum Copied {
     Buffer(Role, Array),
 }
 
-pub struct Caller<'a, 'p> {
+pub(crate) struct Caller<'a, 'p> {
     pub frame: &'a mut Frame,
     pub memory: &'a mut Memory,
     pub claims: &'a mut Claims<'p>,
@@ -27,7 +27,7 @@ impl<'p> Caller<'_, 'p> {
     /// The function is taken to give the same outputs for the same inputs. Nothing is known of what
     /// it gives for others, so an uncertain input leaves its outputs without a bound.
     #[cold]
-    pub fn call(&mut self, call: &'p Extern) -> Result<()> {
+    pub(crate) fn call(&mut self, call: &'p Extern) -> Result<()> {
         let (mut copies, mut is_certain) = (Vec::new(), true);
         for argument in &call.arguments {
             copies.push(match argument {

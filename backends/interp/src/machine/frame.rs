@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use terrace_ir::Datum;
 
 #[derive(Clone)]
-pub struct Frame {
+pub(crate) struct Frame {
     pub function: usize,
     pub words: Vec<u64>,
     pub boxes: Vec<Datum>,
@@ -17,7 +17,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(program: &Program, function: usize) -> Frame {
+    pub(crate) fn new(program: &Program, function: usize) -> Frame {
         let (words, boxes) =
             (program.functions[function].words.clone(), program.functions[function].boxes.clone());
         let spreads = vec![Spread::EXACT; if program.mode.tracks_bounds { words.len() } else { 0 }];
@@ -25,7 +25,7 @@ impl Frame {
     }
 
     #[inline]
-    pub fn get(&self, slot: Slot) -> Datum {
+    pub(crate) fn get(&self, slot: Slot) -> Datum {
         match slot.class {
             Class::Boxed => self.boxes[slot.reg as usize].clone(),
             class => class.datum(self.words[slot.reg as usize]),
@@ -34,7 +34,7 @@ impl Frame {
 
     /// Sets a register to a value that is certain.
     #[inline]
-    pub fn set(&mut self, slot: Slot, datum: &Datum) {
+    pub(crate) fn set(&mut self, slot: Slot, datum: &Datum) {
         match slot.class {
             Class::Boxed => self.boxes[slot.reg as usize] = datum.clone(),
             class => self.words[slot.reg as usize] = class.word(datum),
@@ -45,13 +45,13 @@ impl Frame {
     }
 
     #[inline]
-    pub fn bound(&self, slot: Slot) -> Bound {
+    pub(crate) fn bound(&self, slot: Slot) -> Bound {
         let at = slot.reg as usize;
         self.spreads.get(at).map_or(Bound::Exact, |spread| spread.bound(slot.class, self.words[at]))
     }
 
     /// Copies values from another frame.
-    pub fn receive(&mut self, targets: &[Slot], other: &Frame, sources: &[Slot]) {
+    pub(crate) fn receive(&mut self, targets: &[Slot], other: &Frame, sources: &[Slot]) {
         for (&to, &from) in targets.iter().zip(sources) {
             self.set(to, &other.get(from));
             if let Some(&spread) = other.spreads.get(from.reg as usize) {
@@ -60,7 +60,7 @@ impl Frame {
         }
     }
 
-    pub fn apply(&mut self, apply: &Apply) {
+    pub(crate) fn apply(&mut self, apply: &Apply) {
         let get = |group: &Group| match group.is_vector {
             true => group.slots.iter().map(|&slot| self.get(slot)).collect(),
             false => self.get(group.slots[0]),

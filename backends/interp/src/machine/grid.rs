@@ -30,7 +30,7 @@ struct Seat {
     busy: Vec<(u64, Moment)>,
 }
 
-pub struct Grid<'p> {
+pub(crate) struct Grid<'p> {
     races: Races<'p>,
     position: [i64; 3],
     /// The task that is the block's first thread.
@@ -46,7 +46,7 @@ pub struct Grid<'p> {
 }
 
 /// Runs one step of a launch, or says where it has to wait.
-pub fn step<'p>(
+pub(crate) fn step<'p>(
     step: &'p Simt,
     grid: &mut Option<Box<Grid<'p>>>,
     tasks: &Tasks<'_>,
@@ -180,7 +180,7 @@ impl<'p> Grid<'p> {
     }
 
     /// Records an access by a task, and fails if it races with an earlier one.
-    pub fn touch(
+    pub(crate) fn touch(
         &mut self,
         task: u64,
         storage: &Storage,

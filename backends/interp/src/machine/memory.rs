@@ -14,7 +14,7 @@ const WRITTEN: u32 = 1;
 /// The mark of the element whose spread is the first in the list.
 const FIRST_SPREAD: u32 = 2;
 
-pub struct Storage {
+pub(crate) struct Storage {
     pub class: Class,
     /// The elements, unless they are boxed.
     pub words: Vec<u64>,
@@ -36,7 +36,7 @@ impl Storage {
         Storage { class, words, boxes, marks, spreads, origin, frame: 0, serial: 0, loc }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.words.len() + self.boxes.len()
     }
 
@@ -57,16 +57,16 @@ impl Storage {
         Some(())
     }
 
-    pub fn is_written(&self, position: usize) -> bool {
+    pub(crate) fn is_written(&self, position: usize) -> bool {
         self.marks.get(position) != Some(&UNWRITTEN)
     }
 
     /// Declares that every element has been given its first value.
-    pub fn mark_written(&mut self) {
+    pub(crate) fn mark_written(&mut self) {
         self.marks.fill(WRITTEN);
     }
 
-    pub fn get(&self, position: usize) -> Datum {
+    pub(crate) fn get(&self, position: usize) -> Datum {
         match self.class {
             Class::Boxed => self.boxes[position].clone(),
             class => class.datum(self.words[position]),
@@ -74,14 +74,14 @@ impl Storage {
     }
 
     /// Gives an element its first value.
-    pub fn fill(&mut self, position: usize, datum: Datum) {
+    pub(crate) fn fill(&mut self, position: usize, datum: Datum) {
         match self.class {
             Class::Boxed => self.boxes[position] = datum,
             class => self.words[position] = class.word(&datum),
         }
     }
 
-    pub fn bound(&self, position: usize) -> Bound {
+    pub(crate) fn bound(&self, position: usize) -> Bound {
         match self.marks.get(position) {
             Some(&mark @ FIRST_SPREAD..) => {
                 let word = self.words.get(position).copied().unwrap_or(0);
@@ -93,7 +93,7 @@ impl Storage {
 
     /// False if the element has not been written.
     #[inline(always)]
-    pub fn load(&self, position: usize, frame: &mut Frame, to: Slot) -> bool {
+    pub(crate) fn load(&self, position: usize, frame: &mut Frame, to: Slot) -> bool {
         let mark = self.marks.get(position).copied().unwrap_or(WRITTEN);
         match self.words.get(position) {
             Some(&word) => frame.words[to.reg as usize] = word,
@@ -110,7 +110,7 @@ impl Storage {
 
     /// False if the storage may not be written.
     #[inline(always)]
-    pub fn store(&mut self, position: usize, frame: &Frame, from: Slot) -> bool {
+    pub(crate) fn store(&mut self, position: usize, frame: &Frame, from: Slot) -> bool {
         if self.origin == Origin::Given {
             return false;
         }
@@ -126,7 +126,7 @@ impl Storage {
     }
 
     /// As [`Storage::store`], for a value that is in no register.
-    pub fn put(&mut self, position: usize, datum: Datum, spread: &Spread) -> bool {
+    pub(crate) fn put(&mut self, position: usize, datum: Datum, spread: &Spread) -> bool {
         if self.origin == Origin::Given {
             return false;
         }
@@ -155,7 +155,7 @@ impl Storage {
 }
 
 #[derive(Default)]
-pub struct Memory {
+pub(crate) struct Memory {
     pub storages: Vec<Storage>,
     /// The numbers of the storages that were released.
     free: Vec<usize>,
@@ -165,7 +165,7 @@ pub struct Memory {
 
 impl Memory {
     /// A memory that holds the program's constants.
-    pub fn new(program: &Program) -> Result<Memory> {
+    pub(crate) fn new(program: &Program) -> Result<Memory> {
         let mut memory = Memory::default();
         for constant in &program.constants {
             let class = Class::of(constant.data.ty().scalar());
@@ -177,12 +177,12 @@ impl Memory {
     }
 
     /// The serial number that the next allocation will get.
-    pub fn next_serial(&self) -> u64 {
+    pub(crate) fn next_serial(&self) -> u64 {
         self.allocations
     }
 
     /// Makes a storage, and returns its number.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         class: Class,
         origin: Origin,
@@ -213,7 +213,7 @@ impl Memory {
         Ok(())
     }
 
-    pub fn alloc(&mut self, alloc: &Alloc, frame: &mut Frame, frame_number: usize) -> Result<()> {
+    pub(crate) fn alloc(&mut self, alloc: &Alloc, frame: &mut Frame, frame_number: usize) -> Result<()> {
         let shape: smallvec::SmallVec<[usize; 4]> =
             alloc.shape.iter().map(|&size| frame.words[size as usize] as usize).collect();
         let number = &mut frame.words[alloc.window.storage as usize];
@@ -236,7 +236,7 @@ impl Memory {
         Ok(())
     }
 
-    pub fn release(&mut self, numbers: impl IntoIterator<Item = usize>) {
+    pub(crate) fn release(&mut self, numbers: impl IntoIterator<Item = usize>) {
         for number in numbers {
             let storage = &mut self.storages[number];
             self.live_elements -= storage.len();
@@ -245,7 +245,7 @@ impl Memory {
         }
     }
 
-    pub fn blur(&mut self, blur: &Blur, frame: &Frame) {
+    pub(crate) fn blur(&mut self, blur: &Blur, frame: &Frame) {
         let word = |reg: u32| frame.words[reg as usize] as usize;
         for access in &blur.elements {
             let storage = &mut self.storages[word(access.window.storage)];

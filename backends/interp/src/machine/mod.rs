@@ -11,8 +11,8 @@ mod races;
 mod streams;
 mod tasks;
 
-pub use frame::Frame;
-pub use memory::{Memory, Storage};
+pub(crate) use frame::Frame;
+pub(crate) use memory::{Memory, Storage};
 
 use crate::bounds::{self, Spread};
 use crate::code::{Call, FloatOp, IndexOp, Instr, IntOp, Label, Origin, Program, Return, Site, sign_extend};
@@ -50,12 +50,12 @@ enum Transfer<'p> {
 }
 
 #[derive(PartialEq, Eq)]
-pub enum Status {
+pub(crate) enum Status {
     Finished,
     Paused,
 }
 
-pub struct Machine<'p> {
+pub(crate) struct Machine<'p> {
     program: &'p Program,
     /// The first is the entry's, which stays when it has returned.
     pub frames: Vec<Frame>,
@@ -75,7 +75,7 @@ pub struct Machine<'p> {
 
 impl<'p> Machine<'p> {
     /// A machine at the start of the entry, whose inputs are still to be set.
-    pub fn new(program: &'p Program) -> Result<Machine<'p>> {
+    pub(crate) fn new(program: &'p Program) -> Result<Machine<'p>> {
         let memory = Memory::new(program)?;
         let frames = vec![Frame::new(program, 0)];
         let stack = vec![Activation { frame: 0, next: 0, call: None }];
@@ -96,7 +96,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs until nothing is under way, or until `steps` passes `limit`.
-    pub fn resume(&mut self, limit: u64) -> Result<Status> {
+    pub(crate) fn resume(&mut self, limit: u64) -> Result<Status> {
         while !self.stack.is_empty() {
             let transfer = self.execute(limit).map_err(|fault| self.with_calls(fault))?;
             match transfer {
@@ -117,13 +117,13 @@ impl<'p> Machine<'p> {
     }
 
     /// The function that is running.
-    pub fn loc(&self) -> Loc {
+    pub(crate) fn loc(&self) -> Loc {
         let frame = self.stack.last().map_or(0, |top| top.frame);
         self.program.functions[self.frames[frame].function].loc
     }
 
     /// Starts to compute an element, if it is one that waits to be demanded.
-    pub fn demand(&mut self, storage: usize, position: usize) {
+    pub(crate) fn demand(&mut self, storage: usize, position: usize) {
         let storage = &self.memory.storages[storage];
         if let (Origin::Demand { entry, position: reg }, false) =
             (storage.origin, storage.is_written(position))

@@ -8,7 +8,7 @@ use terrace_ir::{Map, Result};
 
 /// A thread, one of its two queues, or a signal, and how many of its periods had ended.
 #[derive(Clone, Copy)]
-pub struct Moment {
+pub(crate) struct Moment {
     agent: usize,
     period: u32,
 }
@@ -44,7 +44,7 @@ struct Phases {
     released: Clock,
 }
 
-pub struct Order {
+pub(crate) struct Order {
     clocks: Vec<Clock>,
     /// The batches of each thread's queues.
     batches: Vec<[u32; 2]>,
@@ -62,46 +62,46 @@ impl Signal {
 }
 
 impl Order {
-    pub fn new(threads: usize) -> Order {
+    pub(crate) fn new(threads: usize) -> Order {
         let (signals, at_barrier) = Default::default();
         Order { clocks: vec![Clock::default(); threads], batches: vec![[0; 2]; threads], signals, at_barrier }
     }
 
-    pub fn has_seen(&self, thread: usize, moment: Moment) -> bool {
+    pub(crate) fn has_seen(&self, thread: usize, moment: Moment) -> bool {
         self.clocks[thread].get(moment.agent) > moment.period
     }
 
-    pub fn now(&self, thread: usize) -> Moment {
+    pub(crate) fn now(&self, thread: usize) -> Moment {
         Moment { agent: thread, period: self.clocks[thread].get(thread) }
     }
 
-    pub fn now_in(&self, thread: usize, queue: Queue) -> Moment {
+    pub(crate) fn now_in(&self, thread: usize, queue: Queue) -> Moment {
         let agent = (1 + queue as usize) * self.clocks.len() + thread;
         Moment { agent, period: self.batches[thread][queue as usize] }
     }
 
-    pub fn now_for(&mut self, signal: &Signal, frame: &Frame) -> Result<Moment> {
+    pub(crate) fn now_for(&mut self, signal: &Signal, frame: &Frame) -> Result<Moment> {
         phases(&mut self.signals, signal, frame).map(|it| Moment { agent: it.agent, period: it.ended })
     }
 
-    pub fn commit(&mut self, thread: usize, queue: Queue) {
+    pub(crate) fn commit(&mut self, thread: usize, queue: Queue) {
         self.batches[thread][queue as usize] += 1;
     }
 
-    pub fn wait(&mut self, thread: usize, queue: Queue, spared: u32) {
+    pub(crate) fn wait(&mut self, thread: usize, queue: Queue, spared: u32) {
         let Moment { agent, period } = self.now_in(thread, queue);
         self.clocks[thread].raise(agent, period.saturating_sub(spared));
     }
 
-    pub fn reach_barrier(&mut self, thread: usize, round: u64) {
+    pub(crate) fn reach_barrier(&mut self, thread: usize, round: u64) {
         self.at_barrier[round as usize % 2].join(&self.clocks[thread]);
     }
 
-    pub fn leave_barrier(&mut self, thread: usize, round: u64) {
+    pub(crate) fn leave_barrier(&mut self, thread: usize, round: u64) {
         self.clocks[thread].join(&self.at_barrier[round as usize % 2]);
     }
 
-    pub fn set_signal(&mut self, signal: &Signal, arrivals: i64, frame: &Frame) -> Result<()> {
+    pub(crate) fn set_signal(&mut self, signal: &Signal, arrivals: i64, frame: &Frame) -> Result<()> {
         let (agent, (gathered, released)) = (3 * self.clocks.len() + self.signals.len(), Default::default());
         let fresh = Phases {
             agent,
@@ -121,7 +121,7 @@ impl Order {
     }
 
     /// Counts arrivals, and bytes that are expected or, if negative, have come.
-    pub fn count(
+    pub(crate) fn count(
         &mut self,
         thread: usize,
         signal: &Signal,
@@ -151,7 +151,13 @@ impl Order {
     }
 
     /// False while the signal is in a phase of this parity.
-    pub fn pass(&mut self, thread: usize, signal: &Signal, parity: u64, frame: &Frame) -> Result<bool> {
+    pub(crate) fn pass(
+        &mut self,
+        thread: usize,
+        signal: &Signal,
+        parity: u64,
+        frame: &Frame,
+    ) -> Result<bool> {
         let phases = phases(&mut self.signals, signal, frame)?;
         let has_ended = u64::from(phases.ended % 2) != parity % 2;
         if has_ended {

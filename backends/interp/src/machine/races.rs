@@ -6,13 +6,13 @@ use crate::code::Access;
 use terrace_ir::{Diagnostic, Map, Result, error};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Thread {
+pub(crate) struct Thread {
     pub block: [u32; 3],
     pub number: u32,
 }
 
 #[derive(Clone, Copy)]
-pub struct Touch<'p> {
+pub(crate) struct Touch<'p> {
     pub thread: Thread,
     /// How many barriers came before it.
     pub barriers: u64,
@@ -44,7 +44,7 @@ struct History<'p> {
 /// By serial number and position.
 type Histories<'p> = Map<(u64, usize), History<'p>>;
 
-pub struct Races<'p> {
+pub(crate) struct Races<'p> {
     threads: [usize; 3],
     /// Storage from this serial number on lives no longer than one block.
     first_shared: u64,
@@ -55,7 +55,7 @@ pub struct Races<'p> {
 }
 
 impl<'p> Races<'p> {
-    pub fn new(threads: [usize; 3], first_shared: u64) -> Races<'p> {
+    pub(crate) fn new(threads: [usize; 3], first_shared: u64) -> Races<'p> {
         Races {
             threads,
             first_shared,
@@ -65,16 +65,16 @@ impl<'p> Races<'p> {
         }
     }
 
-    pub fn enter_block(&mut self) {
+    pub(crate) fn enter_block(&mut self) {
         self.shared.clear();
         self.places.clear();
     }
 
-    pub fn place(&mut self, serial: u64, offset: usize, element_bytes: usize) {
+    pub(crate) fn place(&mut self, serial: u64, offset: usize, element_bytes: usize) {
         self.places.insert(serial, (offset, element_bytes));
     }
 
-    pub fn record(
+    pub(crate) fn record(
         &mut self,
         serial: u64,
         position: usize,

@@ -39,7 +39,7 @@ struct Progress {
 }
 
 #[derive(Default)]
-pub struct Tasks<'p> {
+pub(crate) struct Tasks<'p> {
     running: Identity,
     /// In the order of their turns.
     suspended: VecDeque<Task<'p>>,
@@ -52,17 +52,17 @@ pub struct Tasks<'p> {
 
 impl Tasks<'_> {
     /// The number of the task that is running.
-    pub fn running(&self) -> u64 {
+    pub(crate) fn running(&self) -> u64 {
         self.running.number
     }
 
     /// The number that the next task will get.
-    pub fn next_number(&self) -> u64 {
+    pub(crate) fn next_number(&self) -> u64 {
         self.made + 1
     }
 
     /// Whether a task that the running one made has yet to end.
-    pub fn has_children(&self) -> bool {
+    pub(crate) fn has_children(&self) -> bool {
         self.suspended.iter().any(|task| task.identity.parent == Some(self.running.number))
     }
 

@@ -212,11 +212,15 @@ impl Port {
         let Port { label, loc, boundary, element, .. } = self;
         let is_bf16_bits = (boundary.dtype, array.dtype()) == (DType::BF16, DType::U16);
         let found = array.dtype();
-        ensure!(
-            boundary.accepts(found) || is_bf16_bits,
-            *loc,
-            "expected {boundary} for the {element} elements of {label}, found {found}"
-        );
+        if !boundary.accepts(found) && !is_bf16_bits {
+            let cure = match boundary.dtype {
+                DType::BF16 => "NumPy has no bfloat16: save its bits, as array.view(numpy.uint16)".into(),
+                wanted => format!("nothing is converted unasked; in NumPy, use array.astype(numpy.{wanted})"),
+            };
+            let fault =
+                error!(*loc, "expected {boundary} for the {element} elements of {label}, found {found}");
+            return Err(fault.with_note(Loc::UNKNOWN, cure));
+        }
         let (rank, shape) = (self.shape.len() + usize::from(boundary.limbs.is_some()), array.shape());
         if shape.len() != rank || boundary.limbs.is_some_and(|limbs| shape.last() != Some(&limbs)) {
             let sizes =

@@ -28,7 +28,7 @@ pub(super) struct Kernels<'a, 'ctx> {
 }
 
 impl<'a, 'ctx> Kernels<'a, 'ctx> {
-    pub fn declare(unit: &Unit<'a, 'ctx>) -> Result<Self> {
+    pub(crate) fn declare(unit: &Unit<'a, 'ctx>) -> Result<Self> {
         let mut kernels = Kernels { all: Vec::new(), positions: Map::default() };
         for (ir, func) in rt::kernels(&unit.symbols, "llvm")? {
             kernels.positions.insert(Symbol(func.sym_name(ir)), kernels.all.len());
@@ -37,7 +37,7 @@ impl<'a, 'ctx> Kernels<'a, 'ctx> {
         Ok(kernels)
     }
 
-    pub fn define(&'a self, unit: &'a Unit<'a, 'ctx>) -> Result<()> {
+    pub(crate) fn define(&'a self, unit: &'a Unit<'a, 'ctx>) -> Result<()> {
         for Kernel { ir, func, extents, function } in &self.all {
             let mut emitter = Emitter::new(unit, self, ir, *function);
             let parameters = func.parameters(ir);

@@ -60,44 +60,48 @@ pub(super) fn result_of(call: CallSiteValue<'_>) -> Llvm<'_> {
 /// Blocks, branches and calls.
 impl<'a, 'ctx> Instructions<'a, 'ctx> {
     /// Starts the body of a function.
-    pub fn new(context: &'ctx Context, module: &'a Module<'ctx>, function: FunctionValue<'ctx>) -> Self {
+    pub(crate) fn new(
+        context: &'ctx Context,
+        module: &'a Module<'ctx>,
+        function: FunctionValue<'ctx>,
+    ) -> Self {
         let b = Instructions { context, module, function, builder: context.create_builder() };
         b.move_to(b.new_block("entry"));
         b
     }
 
-    pub fn parameter(&self, position: usize) -> Llvm<'ctx> {
+    pub(crate) fn parameter(&self, position: usize) -> Llvm<'ctx> {
         self.function.get_nth_param(position as u32).expect("the function has this parameter")
     }
 
-    pub fn new_block(&self, name: &str) -> BasicBlock<'ctx> {
+    pub(crate) fn new_block(&self, name: &str) -> BasicBlock<'ctx> {
         self.context.append_basic_block(self.function, name)
     }
 
-    pub fn current_block(&self) -> BasicBlock<'ctx> {
+    pub(crate) fn current_block(&self) -> BasicBlock<'ctx> {
         self.builder.get_insert_block().expect("the builder has a position")
     }
 
-    pub fn move_to(&self, block: BasicBlock<'ctx>) {
+    pub(crate) fn move_to(&self, block: BasicBlock<'ctx>) {
         self.builder.position_at_end(block);
     }
 
     /// Moves to a block, and places it next so that the text reads in order.
-    pub fn continue_in(&self, block: BasicBlock<'ctx>) {
+    pub(crate) fn continue_in(&self, block: BasicBlock<'ctx>) {
         block.move_after(self.current_block()).expect("both blocks are in the function");
         self.move_to(block);
     }
 
-    pub fn jump(&self, to: BasicBlock<'ctx>) {
+    pub(crate) fn jump(&self, to: BasicBlock<'ctx>) {
         built(self.builder.build_unconditional_branch(to));
     }
 
-    pub fn branch(&self, condition: Llvm<'ctx>, then: BasicBlock<'ctx>, otherwise: BasicBlock<'ctx>) {
+    pub(crate) fn branch(&self, condition: Llvm<'ctx>, then: BasicBlock<'ctx>, otherwise: BasicBlock<'ctx>) {
         built(self.builder.build_conditional_branch(condition.into_int_value(), then, otherwise));
     }
 
     /// Carries on in a new block, unless the condition is false, which is rare.
-    pub fn continue_if(&self, condition: Llvm<'ctx>, otherwise: BasicBlock<'ctx>) {
+    pub(crate) fn continue_if(&self, condition: Llvm<'ctx>, otherwise: BasicBlock<'ctx>) {
         let next = self.new_block("ok");
         let branch =
             built(self.builder.build_conditional_branch(condition.into_int_value(), next, otherwise));
@@ -108,18 +112,18 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
         self.continue_in(next);
     }
 
-    pub fn finish(&self, status: Llvm<'ctx>) {
+    pub(crate) fn finish(&self, status: Llvm<'ctx>) {
         built(self.builder.build_return(Some(&status)));
     }
 
-    pub fn phi(&self, incoming: &[(Llvm<'ctx>, BasicBlock<'ctx>)]) -> PhiValue<'ctx> {
+    pub(crate) fn phi(&self, incoming: &[(Llvm<'ctx>, BasicBlock<'ctx>)]) -> PhiValue<'ctx> {
         let phi = built(self.builder.build_phi(incoming[0].0.get_type(), ""));
         incoming.iter().for_each(|(value, block)| phi.add_incoming(&[(value, *block)]));
         phi
     }
 
     /// `compute()` if the condition is true, else `otherwise` without running `compute`.
-    pub fn only_if(
+    pub(crate) fn only_if(
         &self,
         condition: Llvm<'ctx>,
         compute: impl FnOnce() -> Llvm<'ctx>,
@@ -134,12 +138,16 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
         self.phi(&[computed, (otherwise, before)]).as_basic_value()
     }
 
-    pub fn call(&self, function: FunctionValue<'ctx>, arguments: &[Llvm<'ctx>]) -> CallSiteValue<'ctx> {
+    pub(crate) fn call(
+        &self,
+        function: FunctionValue<'ctx>,
+        arguments: &[Llvm<'ctx>],
+    ) -> CallSiteValue<'ctx> {
         self.call_as(function, function.get_type(), arguments)
     }
 
     /// Calls a function as if it had this type.
-    pub fn call_as(
+    pub(crate) fn call_as(
         &self,
         function: FunctionValue<'ctx>,
         ty: FunctionType<'ctx>,
@@ -151,7 +159,7 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
     }
 
     /// A C function, which is declared on first use with these attributes.
-    pub fn external(
+    pub(crate) fn external(
         &self,
         name: &str,
         ty: FunctionType<'ctx>,
@@ -167,7 +175,7 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
     }
 
     /// Calls `llvm.NAME`, overloaded on `types`.
-    pub fn intrinsic(
+    pub(crate) fn intrinsic(
         &self,
         name: &str,
         types: &[LlvmType<'ctx>],
@@ -179,38 +187,38 @@ impl<'a, 'ctx> Instructions<'a, 'ctx> {
     }
 
     /// Calls `llvm.NAME`, overloaded on the type of its first argument.
-    pub fn apply(&self, name: &str, arguments: &[Llvm<'ctx>]) -> Llvm<'ctx> {
+    pub(crate) fn apply(&self, name: &str, arguments: &[Llvm<'ctx>]) -> Llvm<'ctx> {
         result_of(self.intrinsic(name, &[arguments[0].get_type()], arguments))
     }
 }
 
 /// Constants and arithmetic.
 impl<'ctx> Instructions<'_, 'ctx> {
-    pub fn word_type(&self) -> LlvmType<'ctx> {
+    pub(crate) fn word_type(&self) -> LlvmType<'ctx> {
         self.context.i64_type().into()
     }
 
-    pub fn word(&self, value: i64) -> Llvm<'ctx> {
+    pub(crate) fn word(&self, value: i64) -> Llvm<'ctx> {
         self.context.i64_type().const_int(value as u64, false).into()
     }
 
-    pub fn status(&self, value: i32) -> Llvm<'ctx> {
+    pub(crate) fn status(&self, value: i32) -> Llvm<'ctx> {
         self.context.i32_type().const_int(u64::from(value as u32), false).into()
     }
 
-    pub fn truth(&self, value: bool) -> Llvm<'ctx> {
+    pub(crate) fn truth(&self, value: bool) -> Llvm<'ctx> {
         self.context.bool_type().const_int(value.into(), false).into()
     }
 
-    pub fn text(&self, text: &str) -> Llvm<'ctx> {
+    pub(crate) fn text(&self, text: &str) -> Llvm<'ctx> {
         built(self.builder.build_global_string_ptr(text, ".text")).as_basic_value_enum()
     }
 
-    pub fn binary(&self, opcode: InstructionOpcode, x: Llvm<'ctx>, y: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn binary(&self, opcode: InstructionOpcode, x: Llvm<'ctx>, y: Llvm<'ctx>) -> Llvm<'ctx> {
         built(self.builder.build_binop(opcode, x, y, ""))
     }
 
-    pub fn negate_float(&self, x: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn negate_float(&self, x: Llvm<'ctx>) -> Llvm<'ctx> {
         match x {
             Llvm::VectorValue(x) => built(self.builder.build_float_neg(x, "")).into(),
             _ => built(self.builder.build_float_neg(x.into_float_value(), "")).into(),
@@ -218,12 +226,17 @@ impl<'ctx> Instructions<'_, 'ctx> {
     }
 
     /// Converts each lane to `scalar`. To the same type, it does nothing.
-    pub fn convert(&self, opcode: InstructionOpcode, x: Llvm<'ctx>, scalar: LlvmType<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn convert(
+        &self,
+        opcode: InstructionOpcode,
+        x: Llvm<'ctx>,
+        scalar: LlvmType<'ctx>,
+    ) -> Llvm<'ctx> {
         built(self.builder.build_cast(opcode, x, with_lanes(scalar, lanes_of(x.get_type())), ""))
     }
 
     /// Truncates an integer, or extends it by its sign or with zeros.
-    pub fn resize(&self, x: Llvm<'ctx>, scalar: LlvmType<'ctx>, is_signed: bool) -> Llvm<'ctx> {
+    pub(crate) fn resize(&self, x: Llvm<'ctx>, scalar: LlvmType<'ctx>, is_signed: bool) -> Llvm<'ctx> {
         let width = |ty| scalar_of(ty).into_int_type().get_bit_width();
         let extension = if is_signed { InstructionOpcode::SExt } else { InstructionOpcode::ZExt };
         self.convert(
@@ -233,7 +246,7 @@ impl<'ctx> Instructions<'_, 'ctx> {
         )
     }
 
-    pub fn compare(&self, x: Llvm<'ctx>, predicate: IntPredicate, y: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn compare(&self, x: Llvm<'ctx>, predicate: IntPredicate, y: Llvm<'ctx>) -> Llvm<'ctx> {
         match x {
             Llvm::VectorValue(x) => {
                 built(self.builder.build_int_compare(predicate, x, y.into_vector_value(), "")).into()
@@ -246,11 +259,16 @@ impl<'ctx> Instructions<'_, 'ctx> {
         }
     }
 
-    pub fn is_nonzero(&self, x: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn is_nonzero(&self, x: Llvm<'ctx>) -> Llvm<'ctx> {
         self.compare(x, IntPredicate::NE, x.get_type().const_zero())
     }
 
-    pub fn compare_floats(&self, x: Llvm<'ctx>, predicate: FloatPredicate, y: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn compare_floats(
+        &self,
+        x: Llvm<'ctx>,
+        predicate: FloatPredicate,
+        y: Llvm<'ctx>,
+    ) -> Llvm<'ctx> {
         match x {
             Llvm::VectorValue(x) => {
                 built(self.builder.build_float_compare(predicate, x, y.into_vector_value(), "")).into()
@@ -265,7 +283,12 @@ impl<'ctx> Instructions<'_, 'ctx> {
         }
     }
 
-    pub fn select(&self, condition: Llvm<'ctx>, then: Llvm<'ctx>, otherwise: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn select(
+        &self,
+        condition: Llvm<'ctx>,
+        then: Llvm<'ctx>,
+        otherwise: Llvm<'ctx>,
+    ) -> Llvm<'ctx> {
         built(match condition {
             Llvm::VectorValue(condition) => self.builder.build_select(condition, then, otherwise, ""),
             _ => self.builder.build_select(condition.into_int_value(), then, otherwise, ""),
@@ -273,19 +296,19 @@ impl<'ctx> Instructions<'_, 'ctx> {
     }
 
     /// A member of a struct value.
-    pub fn member(&self, aggregate: Llvm<'ctx>, position: u32) -> Llvm<'ctx> {
+    pub(crate) fn member(&self, aggregate: Llvm<'ctx>, position: u32) -> Llvm<'ctx> {
         built(self.builder.build_extract_value(aggregate.into_struct_value(), position, ""))
     }
 }
 
 /// Vectors.
 impl<'ctx> Instructions<'_, 'ctx> {
-    pub fn lane(&self, vector: Llvm<'ctx>, lane: u32) -> Llvm<'ctx> {
+    pub(crate) fn lane(&self, vector: Llvm<'ctx>, lane: u32) -> Llvm<'ctx> {
         let lane = self.word(lane.into()).into_int_value();
         built(self.builder.build_extract_element(vector.into_vector_value(), lane, ""))
     }
 
-    pub fn pack(&self, scalars: &[Llvm<'ctx>]) -> Llvm<'ctx> {
+    pub(crate) fn pack(&self, scalars: &[Llvm<'ctx>]) -> Llvm<'ctx> {
         let empty =
             with_lanes(scalars[0].get_type(), Some(scalars.len() as u32)).into_vector_type().get_poison();
         let insert = |vector, (lane, &scalar)| {
@@ -294,7 +317,7 @@ impl<'ctx> Instructions<'_, 'ctx> {
         (0..).zip(scalars).fold(empty, insert).into()
     }
 
-    pub fn shuffle(
+    pub(crate) fn shuffle(
         &self,
         first: Llvm<'ctx>,
         second: Llvm<'ctx>,
@@ -310,7 +333,7 @@ impl<'ctx> Instructions<'_, 'ctx> {
         .into()
     }
 
-    pub fn splat(&self, scalar: Llvm<'ctx>, lanes: u32) -> Llvm<'ctx> {
+    pub(crate) fn splat(&self, scalar: Llvm<'ctx>, lanes: u32) -> Llvm<'ctx> {
         let empty = with_lanes(scalar.get_type(), Some(lanes)).into_vector_type().get_poison();
         let first =
             built(self.builder.build_insert_element(empty, scalar, self.word(0).into_int_value(), ""));
@@ -318,7 +341,7 @@ impl<'ctx> Instructions<'_, 'ctx> {
     }
 
     /// The words 0, 1, 2 and so on.
-    pub fn lane_numbers(&self, lanes: u32) -> Llvm<'ctx> {
+    pub(crate) fn lane_numbers(&self, lanes: u32) -> Llvm<'ctx> {
         VectorType::const_vector(&(0..lanes).map(|lane| self.word(lane.into())).collect::<Vec<_>>()).into()
     }
 }
@@ -326,7 +349,7 @@ impl<'ctx> Instructions<'_, 'ctx> {
 /// Memory.
 impl<'ctx> Instructions<'_, 'ctx> {
     /// Stack memory. It is reserved in the entry block, as LLVM keeps only such memory in registers.
-    pub fn reserve(&self, ty: impl BasicType<'ctx>, alignment: u32) -> Llvm<'ctx> {
+    pub(crate) fn reserve(&self, ty: impl BasicType<'ctx>, alignment: u32) -> Llvm<'ctx> {
         let (builder, entry) = (self.context.create_builder(), self.function.get_first_basic_block());
         let entry = entry.expect("the function has a body");
         entry
@@ -337,7 +360,7 @@ impl<'ctx> Instructions<'_, 'ctx> {
 
     /// The address `count` units on, or for a vector of counts a vector of addresses. It may lie
     /// outside the object, as the start of a masked access does.
-    pub fn offset(&self, pointer: Llvm<'ctx>, unit: LlvmType<'ctx>, count: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn offset(&self, pointer: Llvm<'ctx>, unit: LlvmType<'ctx>, count: Llvm<'ctx>) -> Llvm<'ctx> {
         use inkwell::llvm_sys::core::LLVMBuildGEP2;
         use inkwell::{types::AsTypeRef, values::AsValueRef};
         let (builder, mut count) = (self.builder.as_mut_ptr(), count.as_value_ref());
@@ -354,11 +377,11 @@ impl<'ctx> Instructions<'_, 'ctx> {
         }
     }
 
-    pub fn offset_bytes(&self, pointer: Llvm<'ctx>, bytes: Llvm<'ctx>) -> Llvm<'ctx> {
+    pub(crate) fn offset_bytes(&self, pointer: Llvm<'ctx>, bytes: Llvm<'ctx>) -> Llvm<'ctx> {
         self.offset(pointer, self.context.i8_type().into(), bytes)
     }
 
-    pub fn member_address(
+    pub(crate) fn member_address(
         &self,
         pointer: Llvm<'ctx>,
         ty: inkwell::types::StructType<'ctx>,
@@ -367,11 +390,11 @@ impl<'ctx> Instructions<'_, 'ctx> {
         built(self.builder.build_struct_gep(ty, pointer.into_pointer_value(), position as u32, "")).into()
     }
 
-    pub fn load(&self, ty: LlvmType<'ctx>, pointer: Llvm<'ctx>, alignment: u32) -> Llvm<'ctx> {
+    pub(crate) fn load(&self, ty: LlvmType<'ctx>, pointer: Llvm<'ctx>, alignment: u32) -> Llvm<'ctx> {
         align(built(self.builder.build_load(ty, pointer.into_pointer_value(), "")), alignment)
     }
 
-    pub fn store(&self, value: Llvm<'ctx>, pointer: Llvm<'ctx>, alignment: u32) {
+    pub(crate) fn store(&self, value: Llvm<'ctx>, pointer: Llvm<'ctx>, alignment: u32) {
         let store = built(self.builder.build_store(pointer.into_pointer_value(), value));
         store.set_alignment(alignment).expect("a power of two");
     }

@@ -26,7 +26,7 @@ pub(super) struct Frame<'ctx> {
 
 impl Frame<'_> {
     /// Whether a buffer is on this function's stack, where no other thread sees it meanwhile.
-    pub fn holds(&self, buffer: Value) -> bool {
+    pub(crate) fn holds(&self, buffer: Value) -> bool {
         self.on_stack.contains(&buffer)
     }
 }

@@ -69,7 +69,7 @@ pub(super) struct Layout<'ctx> {
 
 impl Layout<'_> {
     /// Whether a vector of `stored` splits into elements at the right addresses.
-    pub fn is_standard(&self) -> bool {
+    pub(crate) fn is_standard(&self) -> bool {
         self.unit == self.stored
     }
 }

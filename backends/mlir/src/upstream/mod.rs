@@ -3,6 +3,7 @@
 mod attributes;
 mod crash;
 mod ir;
+mod limits;
 mod places;
 mod session;
 mod types;

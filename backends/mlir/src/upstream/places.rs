@@ -1,11 +1,10 @@
 //! From upstream's locations back to the text, which also has the value names that MLIR forgets.
 
+use super::limits::Limits;
 use melior::ir::Location;
 use std::sync::Arc;
-use terrace_ir::{Loc, Name, Result, Source, ensure};
+use terrace_ir::{Loc, Name, Result, Source, error};
 
-/// The deepest that brackets of any kind may nest.
-const MAX_NESTING: usize = 1024;
 /// How far before an op its results' names are looked for.
 const MAX_NAMES_BYTES: usize = 256;
 
@@ -36,13 +35,13 @@ impl Places {
     }
 
     /// The text for MLIR to parse. Each `loc(...)` after an op or an argument is blanked out, so
-    /// that MLIR records the place in this file instead.
+    /// that MLIR records the place in this file instead. A text that passes a limit is refused.
     pub(crate) fn text_without_locations(&self) -> Result<Vec<u8>> {
         let mut bytes = self.text.as_bytes().to_vec();
         if self.text.starts_with('\u{FEFF}') {
             bytes[..'\u{FEFF}'.len_utf8()].fill(b' ');
         }
-        let (mut at, mut depth, mut last, mut blanking) = (0, 0usize, b' ', None);
+        let (mut at, mut limits, mut last, mut blanking) = (0, Limits::default(), b' ', None);
         while let Some(&byte) = bytes.get(at) {
             let (start, rest) = (at, &bytes[at..]);
             at += 1;
@@ -57,31 +56,25 @@ impl Places {
                     }
                     at += 1;
                 }
-                b'(' | b'[' | b'{' => {
-                    depth += 1;
-                    let message = "brackets nest deeper than the limit of";
-                    ensure!(depth <= MAX_NESTING, self.word_at(start), "{message} {MAX_NESTING}");
-                }
-                b')' | b']' | b'}' => {
-                    depth = depth.saturating_sub(1);
-                    if let Some((from, _)) = blanking.take_if(|(_, outside)| *outside == depth) {
-                        bytes[from..at]
-                            .iter_mut()
-                            .filter(|byte| **byte != b'\n')
-                            .for_each(|byte| *byte = b' ');
-                    }
-                }
                 _ if is_in_word(byte) || b"%@#!^".contains(&byte) => {
                     // After these, a location is the value of an attribute or an alias.
                     if rest.starts_with(b"loc(") && !b"=[,(<".contains(&last) {
-                        blanking = blanking.or(Some((start, depth)));
+                        blanking = blanking.or(Some((start, limits.depth())));
                     }
                     at += rest[1..].iter().take_while(|&&byte| is_in_word(byte)).count();
                 }
-                _ if byte.is_ascii_whitespace() => continue,
                 _ => {}
             }
-            last = byte;
+            let token = [start, at.min(bytes.len())];
+            limits
+                .take(self.text.as_bytes(), token, last)
+                .map_err(|reason| error!(self.word_at(start), "{reason}"))?;
+            if let Some((from, _)) =
+                blanking.take_if(|(_, outside)| byte == b')' && *outside == limits.depth())
+            {
+                bytes[from..at].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            }
+            last = if byte.is_ascii_whitespace() { last } else { byte };
         }
         Ok(bytes)
     }

@@ -14,6 +14,10 @@ use crate::definition::Syntax;
 use crate::{Dict, Op, OpName, OpState, Printer, Result, bail};
 
 /// A hand-written custom form, for an op declared with `custom_syntax`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is declared with `custom_syntax`, and has none",
+    note = "implement `CustomSyntax` for it, or give it a `format`"
+)]
 pub trait CustomSyntax {
     /// Reads the op from after its name. An attribute dictionary that is left over at the end is
     /// read by the caller.

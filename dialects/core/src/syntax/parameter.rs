@@ -6,6 +6,10 @@ use crate::{Attr, AttrKind, Dict, Expr, Name, Result, Symbol, Type, error};
 use std::fmt::Write;
 
 /// A Rust value with an attribute that stores it and a syntax that shows it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an attribute, or a parameter of a type",
+    note = "use `Type`, `Attr`, `i64`, `bool`, `Name`, `Symbol`, `Expr`, a `keyword_enum!` or a `Vec` of one, or implement `Parameter`"
+)]
 pub trait Parameter: Sized {
     /// Completes "expected ...".
     fn expected() -> String;

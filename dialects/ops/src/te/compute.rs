@@ -7,7 +7,7 @@ use crate::shaped::verify_types;
 use crate::{Combiner, Shaped};
 use terrace::syntax::{CustomSyntax, OpParser, Parameter, delimited};
 use terrace::{
-    Block, Body, Expr, Name, OpState, Printer, Result, Type, Value, Verify, ensure, interface, op,
+    Block, Body, Builder, Expr, Name, OpState, Printer, Result, Type, Value, Verify, ensure, interface, op,
 };
 
 /// Defines tensors point by point, or by reducing over further axes.
@@ -45,6 +45,26 @@ pub struct Compute {
 }
 
 impl Compute {
+    /// Makes a stage, and returns its tensor. `point` gets the spatial axes, then any that `sum` reduces over,
+    /// and gives the value there.
+    pub fn define(
+        builder: &mut Builder<'_>,
+        name: &str,
+        tensor: TensorType,
+        sum: &[Expr],
+        point: impl FnOnce(&mut Builder<'_>, &[Expr]) -> Value,
+    ) -> Value {
+        let body = builder.new_block(&vec![Type::index(); tensor.shape.len() + sum.len()]);
+        let stage = Compute::build(builder, name.into(), &[], body, None, &[tensor.into()]);
+        stage.set_reduced(builder, sum.to_vec());
+        stage.set_combiner(builder, (!sum.is_empty()).then_some(Combiner::Sum));
+        let axes: Vec<Expr> = builder.arguments(body).iter().map(|&axis| axis.into()).collect();
+        let inside = &mut builder.inside(body);
+        let value = point(inside, &axes);
+        super::Yield::build(inside, &[value]);
+        stage.results(builder)[0]
+    }
+
     /// The extents of the spatial axes.
     pub fn shape(self, ir: &Body) -> Vec<Expr> {
         super::shape_of(ir, self.op())

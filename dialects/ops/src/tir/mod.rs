@@ -1,5 +1,6 @@
 //! The `tir` dialect: loops over buffers. Blocks mark what a schedule may rearrange.
 
+mod access;
 mod block;
 mod control;
 mod external;
@@ -9,6 +10,7 @@ mod memory;
 mod vector;
 mod written;
 
+pub use access::Access;
 pub use block::{Axis, AxisKind, Block, Init};
 pub(crate) use control::verify_statements;
 pub use control::{Assert, Call, For, If, LoopKind, While, Yield};

@@ -64,12 +64,12 @@ pub(super) struct Tracer<'a, 's> {
 }
 
 impl<'a, 's> Tracer<'a, 's> {
-    pub fn new(ir: &'a Body, region: Dataflow, symbols: &'s Symbols<'a>) -> Self {
+    pub(crate) fn new(ir: &'a Body, region: Dataflow, symbols: &'s Symbols<'a>) -> Self {
         let (facts, steering) = (Facts::at(ir, region.op()), Map::default());
         Tracer { ir, symbols, facts, steering, callers: Vec::new(), found: Vec::new() }
     }
 
-    pub fn trace(&mut self, stage: Stage, position: &[i64]) -> Result<Vec<Traffic>> {
+    pub(crate) fn trace(&mut self, stage: Stage, position: &[i64]) -> Result<Vec<Traffic>> {
         let ir = self.ir;
         let indices =
             stage.variables(ir).iter().zip(position).map(|(&axis, &at)| (axis, at.into())).collect();

@@ -39,7 +39,7 @@ fn allocate(b: &mut Builder<'_>, shape: &[i64], element: Type) -> Value {
 }
 
 impl Region {
-    pub fn new(ir: &mut Body, op: Dataflow, network: Network, handovers: Vec<Handover>) -> Region {
+    pub(crate) fn new(ir: &mut Body, op: Dataflow, network: Network, handovers: Vec<Handover>) -> Region {
         let channels = network.own_channels();
         let task = |ends: &[End]| ends.first().map_or(-1, |end| end.task as i64);
         let mut lines = vec![format!("{} {}", network.tasks.len(), channels.len())];

@@ -16,10 +16,13 @@ pass! {
     /// A call stays if its callee is recursive, is marked `no_inline`, has several blocks or a
     /// schedule of its own, or holds ops that may not stand where the call does.
     pub static INLINE = Module("inline", inline) {
-        /// The size to which a function may grow.
+        /// The size to which a function may grow. The module may grow by this, and 64 times its own size.
         "max-ops": usize = "1000000",
     }
 }
+
+/// Calls can double at each level, in any number of functions.
+const MODULE_GROWTH: usize = 64;
 
 fn inline(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     for (_, inner) in
@@ -30,9 +33,11 @@ fn inline(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let others = module.nested_bodies().filter(|(_, body)| Func::of(body).is_none());
     let scheduled: Set<_> = others.flat_map(|(op, _)| module.referenced_symbols(op)).collect();
     let (mut callees, mut inlined) = (Map::default(), Set::default());
+    let size: usize = module.nested_bodies().map(|(_, body)| body.pre_order(body.root()).count()).sum();
+    let mut room = context.option::<usize>("max-ops").saturating_add(MODULE_GROWTH * size);
     for Node { op, name, is_called, is_recursive } in callees_first(module) {
         let function = module.nested_mut(op).expect("a function has a body of its own");
-        inlined.extend(inline_into(function, &callees, context));
+        inlined.extend(inline_into(function, &callees, &mut room, context));
         if is_called && !is_recursive && !scheduled.contains(&name) {
             callees.extend(Callee::of(function).map(|callee| (name, callee)));
         }
@@ -150,8 +155,13 @@ impl Callee {
     }
 }
 
-/// Returns the names of the callees that it inlined.
-fn inline_into(ir: &mut Body, callees: &Map<Name, Callee>, context: &PassContext<'_>) -> Vec<Name> {
+/// Returns the names of the callees that it inlined, and takes their sizes from the module's `room`.
+fn inline_into(
+    ir: &mut Body,
+    callees: &Map<Name, Callee>,
+    room: &mut usize,
+    context: &PassContext<'_>,
+) -> Vec<Name> {
     let max_ops: usize = context.option("max-ops");
     let mut size = ir.pre_order(ir.root()).count();
     let mut names =
@@ -159,15 +169,17 @@ fn inline_into(ir: &mut Body, callees: &Map<Name, Callee>, context: &PassContext
     let mut inlined = Vec::new();
     for (call, name) in calls(ir) {
         let Some(callee) = callees.get(&name).filter(|callee| callee.may_replace(ir, call)) else { continue };
-        if size + callee.size > max_ops {
-            let symbol = Symbol(name);
-            context.warn(
-                ir.loc(call),
-                format!("{symbol} is not inlined: its caller would pass max-ops={max_ops}"),
+        if size + callee.size > max_ops || callee.size > *room {
+            let (symbol, whole) = (
+                Symbol(name),
+                if size + callee.size > max_ops { "its caller" } else { "the module's growth" },
             );
+            context
+                .warn(ir.loc(call), format!("{symbol} is not inlined: {whole} would pass max-ops={max_ops}"));
         } else if let Some(body) = callee.specialize(ir, call) {
             splice(ir, call, &body, &mut names);
             size += callee.size;
+            *room -= callee.size;
             inlined.push(name);
         }
     }

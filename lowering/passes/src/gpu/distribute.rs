@@ -21,7 +21,7 @@ pub(super) struct Distribution {
 
 impl Distribution {
     /// Finds the invariant values, taking the buffers in `common` to be such.
-    pub fn of(ir: &Body, each: For, common: &Set<Value>) -> Distribution {
+    pub(crate) fn of(ir: &Body, each: For, common: &Set<Value>) -> Distribution {
         let mut plan = Distribution { invariant: common.clone(), ..Distribution::default() };
         for op in ir.pre_order(each.op()).skip(1) {
             if ir.operands(op).iter().all(|&operand| plan.is_invariant(ir, each, operand)) {
@@ -32,19 +32,19 @@ impl Distribution {
         plan
     }
 
-    pub fn is_invariant(&self, ir: &Body, each: For, value: Value) -> bool {
+    pub(crate) fn is_invariant(&self, ir: &Body, each: For, value: Value) -> bool {
         self.invariant.contains(&value) || !ir.is_defined_inside(value, each.op())
     }
 
     /// Whether the loop can move into this op, once it is directly around it.
-    pub fn can_enter(&self, ir: &Body, each: For, op: Op) -> bool {
+    pub(crate) fn can_enter(&self, ir: &Body, each: For, op: Op) -> bool {
         (ir.is::<For>(op) || ir.is::<If>(op))
             && ir.results(op).is_empty()
             && ir.operands(op).iter().all(|&operand| self.is_invariant(ir, each, operand))
     }
 
     /// The loop's extent must depend on no value.
-    pub fn apply(&self, ir: &mut Body, each: For) {
+    pub(crate) fn apply(&self, ir: &mut Body, each: For) {
         let leaves = |op: Op| self.entered.contains(&op) || self.lifted.contains(&op);
         if !ir.ops(each.body(ir)).any(leaves) {
             return;

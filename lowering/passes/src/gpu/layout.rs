@@ -50,7 +50,7 @@ pub(super) struct Team {
 impl Layout {
     /// A nest takes a larger shape of the kernel if it fits in one, so that the threads of a row are
     /// the same whether or not a phase has a loop along it.
-    pub fn of(ir: &Body, launch: Launch) -> Layout {
+    pub(crate) fn of(ir: &Body, launch: Launch) -> Layout {
         let own_shape = |nest: For| {
             let loops = ir.pre_order(nest.op()).filter_map(|op| thread_loop(ir, op));
             let shape = loops.fold([1; 3], |mut shape, (each, axis)| {
@@ -77,16 +77,16 @@ impl Layout {
     }
 
     /// How many threads the launch needs.
-    pub fn threads(&self) -> i64 {
+    pub(crate) fn threads(&self) -> i64 {
         self.threads
     }
 
-    pub fn number(&self) -> Value {
+    pub(crate) fn number(&self) -> Value {
         self.number
     }
 
     /// The threads that run what `op` holds, or the op itself if it is no thread loop.
-    pub fn team(&self, ir: &Body, op: Op) -> Team {
+    pub(crate) fn team(&self, ir: &Body, op: Op) -> Team {
         let (mut shape, mut ids) = (None, [None; 3]);
         for (each, axis) in [op].into_iter().chain(ir.ancestors(op)).filter_map(|op| thread_loop(ir, op)) {
             (shape, ids[axis]) = (self.shapes.get(&each.op()).copied(), Some(each.variable(ir)));
@@ -96,7 +96,7 @@ impl Layout {
     }
 
     /// A thread's position along one axis of a shape.
-    pub fn position(&self, shape: Shape, axis: usize) -> Expr {
+    pub(crate) fn position(&self, shape: Shape, axis: usize) -> Expr {
         let above = Expr::from(self.number).floor_div(shape[..axis].iter().product::<i64>());
         let is_slowest = shape[axis] > 1 && shape[axis + 1..].iter().all(|&count| count == 1);
         if is_slowest { above } else { above.modulo(shape[axis]) }
@@ -104,7 +104,7 @@ impl Layout {
 
     /// Replaces each thread loop by its body, under a guard that keeps spare threads out. Returns the
     /// values that were outside all of them.
-    pub fn dissolve(&self, ir: &mut Body, launch: Launch) -> Set<Value> {
+    pub(crate) fn dissolve(&self, ir: &mut Body, launch: Launch) -> Set<Value> {
         let is_outside = |&op: &Op| self.team(ir, op).shape.is_none();
         let uniform =
             ir.pre_order(launch.op()).filter(is_outside).flat_map(|op| ir.results(op)).copied().collect();
@@ -135,7 +135,7 @@ impl Team {
 
     /// Whether a thread of `other`, in the second instance of a conflict, may lie outside this team
     /// in the first, where `relation` holds.
-    pub fn may_exclude(&self, other: &Team, both: &Conflict<'_>, relation: &[Cond]) -> bool {
+    pub(crate) fn may_exclude(&self, other: &Team, both: &Conflict<'_>, relation: &[Cond]) -> bool {
         let may_differ = |mine: Expr, theirs: Expr| {
             let theirs = both.in_second(&theirs);
             let ways = [Cond::lt(&mine, &theirs), Cond::gt(&mine, &theirs)];
@@ -155,7 +155,7 @@ impl Team {
     }
 
     /// Whether two different threads may run the two instances of a conflict.
-    pub fn may_race(&self, other: &Team, both: &Conflict<'_>, relation: &[Cond]) -> bool {
+    pub(crate) fn may_race(&self, other: &Team, both: &Conflict<'_>, relation: &[Cond]) -> bool {
         match self.free.is_empty() && other.free.is_empty() {
             true => self.may_exclude(other, both, relation),
             false => both.is_possible(relation),

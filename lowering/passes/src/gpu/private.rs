@@ -34,7 +34,7 @@ pub(super) struct Part {
 impl Part {
     /// No two elements that a thread touches get the same place. If nothing better is found, the part
     /// is the whole.
-    pub fn of(ir: &Body, alloc: Alloc, uses: &[Access], layout: &Layout) -> Part {
+    pub(crate) fn of(ir: &Body, alloc: Alloc, uses: &[Access], layout: &Layout) -> Part {
         let (buffer, shaped) =
             (alloc.buffer(ir), Shaped::of(ir.ty(alloc.buffer(ir))).expect("it is a buffer"));
         let whole = Part { shape: shaped.shape.clone(), subscripts: Vec::new() };
@@ -72,7 +72,7 @@ impl Part {
         candidates.min_by_key(size).expect("the whole is a candidate")
     }
 
-    pub fn apply(self, ir: &mut Body, buffer: Value) {
+    pub(crate) fn apply(self, ir: &mut Body, buffer: Value) {
         ir.set_type(buffer, BufferType { shape: self.shape, ..BufferType::of_value(ir, buffer) }.into());
         self.subscripts.into_iter().for_each(|(op, indices)| ir.set_index_field(op, "indices", indices));
     }

@@ -39,7 +39,7 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub fn of(target: &Target, has_tiles: bool) -> Room {
+    pub(crate) fn of(target: &Target, has_tiles: bool) -> Room {
         let (gpu, cores) =
             (target.gpu().expect("checked to have one"), target.tensor_cores().filter(|_| has_tiles));
         Room {
@@ -81,7 +81,7 @@ pub(super) fn check_total(ir: &Body, launch: Launch, allocs: &[Alloc], total: i6
 
 impl Plan {
     /// Moves the buffers to the top of the launch, and decides which take each other's place.
-    pub fn new(ir: &mut Body, launch: Launch, allocs: Vec<Alloc>, room: Room) -> Result<Plan> {
+    pub(crate) fn new(ir: &mut Body, launch: Launch, allocs: Vec<Alloc>, room: Room) -> Result<Plan> {
         let positions: Map<Op, usize> = ir.pre_order(launch.op()).zip(0..).collect();
         let mut tenants = Vec::new();
         for &alloc in &allocs {
@@ -149,7 +149,7 @@ impl Plan {
     }
 
     /// Whether two different buffers take some of the same memory.
-    pub fn are_overlaid(&self, ir: &Body, a: Value, b: Value) -> bool {
+    pub(crate) fn are_overlaid(&self, ir: &Body, a: Value, b: Value) -> bool {
         let place = |buffer: Value| {
             let tenant = self.0.iter().find(|tenant| tenant.alloc.buffer(ir) == buffer)?;
             Some((tenant.element, tenant.span.as_ref()?))
@@ -158,7 +158,7 @@ impl Plan {
     }
 
     /// Makes the buffers in a pool views of it, or gives them their places among the bytes.
-    pub fn apply(self, ir: &mut Body, launch: Launch) {
+    pub(crate) fn apply(self, ir: &mut Body, launch: Launch) {
         if self.1.is_untyped {
             let places = self.0.iter().filter_map(|tenant| Some((tenant.alloc, tenant.span.as_ref()?.start)));
             return places.for_each(|(alloc, start)| ir.set_attr(alloc.op(), OFFSET_ATTR, start.to_attr()));

@@ -49,7 +49,7 @@ pub(super) struct Exact {
 }
 
 impl Exact {
-    pub fn read(value: Value, format: Format) -> Exact {
+    pub(crate) fn read(value: Value, format: Format) -> Exact {
         let (least, greatest) = format.range();
         Exact { value, range: Range(least, greatest), fraction: format.fraction }
     }
@@ -131,7 +131,7 @@ impl Exact {
     }
 
     /// The raw integer of this format that the number rounds and overflows to.
-    pub fn fit(&self, b: &mut Builder<'_>, format: Format) -> Value {
+    pub(crate) fn fit(&self, b: &mut Builder<'_>, format: Format) -> Value {
         let mut x = self.clone();
         if format.rounding == Rounding::Round && x.fraction > format.fraction {
             let fraction = format.deciding_fraction();

@@ -13,9 +13,9 @@ pub use legality::Legality;
 pub use rewriter::ConversionRewriter;
 pub use types::TypeConverter;
 
-use crate::Root;
 use crate::bodies::map_bodies;
 use crate::pattern::ByOp;
+use crate::{Root, trace};
 use itertools::Itertools;
 use terrace_ir::{
     Body, Builder, Change, Diagnostic, MAX_NESTING, Op, OpName, Result, Set, TypedOp, ensure, error, recurse,
@@ -138,9 +138,10 @@ impl<'a> Conversion<'a> {
 
     /// Takes one step on an illegal op, and names the pattern. A legal op gives `None`.
     fn legalize(&self, ir: &mut Body, op: Op) -> Result<Option<&'static str>> {
-        let (converter, name) = (&self.converter, ir.name(op));
+        let (converter, loc, name) = (&self.converter, ir.loc(op), ir.name(op));
         if self.retyped.contains(&name) && !converter.keeps_types_of(ir, op) {
             ConversionRewriter { builder: Builder::before(ir, op), converter }.retype(op);
+            trace::event(loc, name, "retyped");
             return Ok(Some("retype"));
         }
         if self.legality.allows(ir, op) {
@@ -154,14 +155,16 @@ impl<'a> Conversion<'a> {
                     &mut ConversionRewriter { builder: Builder::before(ir, op), converter },
                 )
             };
-            match ir.transaction(attempt) {
-                Ok(()) => return Ok(Some(pattern.name())),
-                Err(reason) => reasons.push(reason.or_at(ir.loc(op))),
-            }
+            let Err(reason) = ir.transaction(attempt) else {
+                trace::fired(loc, name, pattern.name());
+                return Ok(Some(pattern.name()));
+            };
+            trace::give(reason.message().into());
+            trace::declined(loc, name, pattern.name());
+            reasons.push(reason.or_at(loc));
         }
         let mut reasons = reasons.into_iter();
-        let first =
-            reasons.next().unwrap_or_else(|| error!(ir.loc(op), "it is illegal, and no pattern applies"));
+        let first = reasons.next().unwrap_or_else(|| error!(loc, "it is illegal, and no pattern applies"));
         let first = first.prefixed(format_args!("cannot convert `{name}`"));
         Err(reasons.fold(first, |error, reason| error.with_note(reason.loc(), reason.message())))
     }

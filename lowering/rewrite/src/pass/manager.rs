@@ -2,6 +2,7 @@
 
 use super::{Anchor, PassContext, Pipeline, Step};
 use crate::bodies::{functions, map_bodies};
+use crate::trace;
 use terrace_ir::{Body, Diagnostic, Loc, Result, Severity, recurse, verify};
 use terrace_target::Target;
 
@@ -64,6 +65,7 @@ impl<'a> PassManager<'a> {
 
     fn run_step(&mut self, step: &Step, module: &mut Body) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
         self.instruments.iter_mut().try_for_each(|each| each.before(step, module)).map_err(|e| vec![e])?;
+        trace::line(format_args!("// -----// Patterns of {step} //----- //"));
         let mut diagnostics = Run { step, target: self.target }.everywhere(module);
         diagnostics.sort_by(|a, b| (a.loc(), a.message()).cmp(&(b.loc(), b.message())));
         diagnostics.dedup();

@@ -1,9 +1,11 @@
 //! Passes: their declaration, their registry, and what a running one may ask for.
 
+mod lowerings;
 mod manager;
 mod pipeline;
 mod text;
 
+pub use lowerings::{Lowering, lowerings};
 pub use manager::{Instrument, PassManager};
 pub use pipeline::{Pipeline, Step};
 

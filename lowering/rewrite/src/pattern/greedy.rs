@@ -3,6 +3,7 @@
 
 use super::constants::{Pool, fold, materialize};
 use super::{Patterns, Rewriter};
+use crate::trace;
 use itertools::{Either, Itertools};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
@@ -24,8 +25,9 @@ pub fn rewrite_greedily(ir: &mut Body, patterns: &Patterns<'_>) -> Result<()> {
     let budget = worklist.urgent.len() * REWRITES_PER_OP + SPARE_REWRITES;
     let cyclic = worklist.urgent.iter().filter_map(|&op| block_with_forward_use(ir, op)).collect();
     let (pool, anchors, changes, blamed) = Default::default();
-    let was_logging = ir.log_changes(true);
-    let outcome = Driver { patterns, worklist, cyclic, pool, anchors, changes, budget, blamed }.run(ir);
+    let (was_logging, is_traced) = (ir.log_changes(true), trace::is_on());
+    let outcome =
+        Driver { patterns, worklist, cyclic, pool, anchors, changes, budget, blamed, is_traced }.run(ir);
     ir.log_changes(was_logging);
     outcome
 }
@@ -118,6 +120,7 @@ struct Driver<'a> {
     changes: Vec<Change>,
     budget: usize,
     blamed: Vec<&'static str>,
+    is_traced: bool,
 }
 
 impl Driver<'_> {
@@ -125,6 +128,7 @@ impl Driver<'_> {
         while let Some(op) = self.worklist.pop() {
             let Some(parent) = ir.parent(op).filter(|_| !ir.is_erased(op)) else { continue };
             if self.anchors.is_removable(ir, op) {
+                self.trace(ir, op, "erased, since it is dead");
                 ir.erase(op);
             } else if ir.has(op, Traits::CONSTANT) {
                 self.pool.adopt(ir, op);
@@ -138,6 +142,12 @@ impl Driver<'_> {
             }
         }
         Ok(())
+    }
+
+    fn trace(&self, ir: &Body, op: Op, what: &str) {
+        if self.is_traced {
+            trace::event(ir.loc(op), ir.name(op), what);
+        }
     }
 
     fn is_cyclic(&self, ir: &Body, op: Op) -> bool {
@@ -158,15 +168,21 @@ impl Driver<'_> {
             .into_iter()
             .map(|each| each.left_or_else(|state| self.pool.get(ir, state, op)))
             .collect();
+        self.trace(ir, op, "folded");
         ir.replace_op(op, &values);
         Some(())
     }
 
     fn apply_patterns(&mut self, ir: &mut Body, op: Op) -> Result<()> {
-        for pattern in self.patterns.0.get(ir.name(op)) {
+        let (loc, name) = (ir.loc(op), ir.name(op));
+        for pattern in self.patterns.0.get(name) {
             // The log, not the returned value, says whether it fired.
             (pattern.function)(op, &mut Rewriter::before(ir, op));
             ir.take_changes(&mut self.changes);
+            if self.is_traced {
+                let outcome = if self.changes.is_empty() { trace::declined } else { trace::fired };
+                outcome(loc, name, pattern.name());
+            }
             if self.changes.is_empty() {
                 continue;
             }
@@ -176,8 +192,7 @@ impl Driver<'_> {
             self.budget -= 1;
             if self.budget == 0 {
                 let names = self.blamed.iter().sorted().dedup().map(|name| format!("`{name}`")).join(", ");
-                let name = ir.name(op);
-                return Err(error!(ir.loc(op), "rewriting `{name}` does not converge: {names} kept firing"));
+                return Err(error!(loc, "rewriting `{name}` does not converge: {names} kept firing"));
             }
             self.anchors = Anchors::default();
             self.changes.push(Change::Inserted(op));

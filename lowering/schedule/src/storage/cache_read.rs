@@ -129,6 +129,7 @@ fn copy_for(
 
 impl Schedule<'_> {
     /// `sched.cache_read` with `for_all`, into registers.
+    #[doc(hidden)]
     pub fn cache_read_for_all(
         &mut self,
         reader: BlockHandle,

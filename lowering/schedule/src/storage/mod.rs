@@ -3,6 +3,7 @@
 mod cache_read;
 mod cache_write;
 mod layout;
+mod operand;
 mod overread;
 mod pack;
 mod pad;

@@ -12,7 +12,7 @@ use terrace_ir::{Attr, AttrKind, Diagnostic, Loc, Map, Name, Result, ensure, err
 
 /// What a text comes to once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
-pub struct Cost {
+pub(crate) struct Cost {
     bytes: usize,
     depth: usize,
 }
@@ -20,13 +20,13 @@ pub struct Cost {
 /// The cost of the statement being read. Interning makes an exponential alias cheap to read, but it
 /// could never be printed.
 #[derive(Default)]
-pub struct Expansion {
+pub(crate) struct Expansion {
     pub total: Cost,
     depth: usize,
 }
 
 /// What texts have been read as.
-pub type Memo<'a, T> = Map<&'a str, (T, Cost)>;
+pub(crate) type Memo<'a, T> = Map<&'a str, (T, Cost)>;
 
 struct Alias {
     /// A type is held as an attribute. `None` if the definition has an error.
@@ -37,10 +37,14 @@ struct Alias {
 
 /// By name, with the sigil.
 #[derive(Default)]
-pub struct Aliases<'a>(Map<&'a str, Alias>);
+pub(crate) struct Aliases<'a>(Map<&'a str, Alias>);
 
 impl<'a> Aliases<'a> {
-    pub fn define(file: &'a File<'a>, tape: &[Token], statements: &[Statement]) -> (Self, Vec<Diagnostic>) {
+    pub(crate) fn define(
+        file: &'a File<'a>,
+        tape: &[Token],
+        statements: &[Statement],
+    ) -> (Self, Vec<Diagnostic>) {
         let (mut aliases, mut errors) = (Aliases::default(), Vec::new());
         for statement in statements {
             let tokens = statement.on(tape);
@@ -105,7 +109,7 @@ impl Context<'_> {
 
 impl<'a> Reader<'_, 'a> {
     /// Reads one level deeper.
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(crate) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.context.afford(Cost { bytes: 0, depth: 1 }, self.loc())?;
         self.context.expansion.depth += 1;
         let value = recurse(|| read(self));
@@ -143,12 +147,12 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Whether the next token, a `#name` or `!name`, is the use of an alias.
-    pub fn at_alias(&self) -> bool {
+    pub(crate) fn at_alias(&self) -> bool {
         !self.text_of(self.tokens[0]).contains('.')
             && !matches!(self.kind_at(1), Kind::Parameters | Kind::UnclosedParameters)
     }
 
-    pub fn alias(&mut self, token: Token) -> Result<Attr> {
+    pub(crate) fn alias(&mut self, token: Token) -> Result<Attr> {
         let (name, loc, aliases) = (self.text_of(token), self.loc_of(token), &self.context.aliases.0);
         let Some(alias) = aliases.get(name) else {
             let error = error!(loc, "the alias `{name}` is not defined");
@@ -165,7 +169,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// The text of the next name and its parameters. Aliases in it are expanded, as their
     /// definitions are not printed again.
-    pub fn verbatim(&mut self) -> Result<Name> {
+    pub(crate) fn verbatim(&mut self) -> Result<Name> {
         let name = self.advance();
         let mut text = self.text_of(name).to_string();
         if self.kind().is_malformed() {

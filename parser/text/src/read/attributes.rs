@@ -7,7 +7,7 @@ use terrace_ir::syntax::{Parser, delimited, separated};
 use terrace_ir::{Attr, AttrKind, Dict, Loc, Name, OpName, Result, Sigil, Type, TypeKind, ensure, error};
 
 impl Reader<'_, '_> {
-    pub fn any_attr(&mut self) -> Result<Attr> {
+    pub(crate) fn any_attr(&mut self) -> Result<Attr> {
         Ok(Attr::new(match self.kind() {
             Kind::Integer | Kind::Float | Kind::Minus => self.number()?,
             Kind::String => {
@@ -106,7 +106,7 @@ impl Reader<'_, '_> {
         })
     }
 
-    pub fn any_dictionary(&mut self) -> Result<Dict> {
+    pub(crate) fn any_dictionary(&mut self) -> Result<Dict> {
         // What the lexer took for a region may be `{}`, or a dictionary with a mistake in its first entry.
         if let Some(token) = self.take(Kind::Region) {
             return self.inside(token.start + 1..token.end, |reader| reader.entries());

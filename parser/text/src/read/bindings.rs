@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use terrace_ir::Value;
 
 #[derive(Clone, Copy)]
-pub struct Binding {
+pub(crate) struct Binding {
     /// The first of the values that share the name, or `None` if their op had an error.
     pub first: Option<Value>,
     pub count: u32,
@@ -16,7 +16,7 @@ pub struct Binding {
 }
 
 #[derive(Default)]
-pub struct Bindings<'a> {
+pub(crate) struct Bindings<'a> {
     /// In the order of the text, so that only the small table of positions is touched at random.
     entries: Vec<(&'a str, Binding)>,
     positions: HashTable<u32>,
@@ -31,18 +31,18 @@ fn hash(name: &str) -> u64 {
 }
 
 impl<'a> Bindings<'a> {
-    pub fn reserve(&mut self, names: usize) {
+    pub(crate) fn reserve(&mut self, names: usize) {
         _ = self.entries.try_reserve(names);
         _ = self.positions.try_reserve(names, |&at| hash(self.entries[at as usize].0));
     }
 
-    pub fn get(&self, name: &str) -> Option<&Binding> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Binding> {
         let entry = |&at: &u32| &self.entries[at as usize];
         self.positions.find(hash(name), |at| entry(at).0 == name).map(|at| &entry(at).1)
     }
 
     /// Adds a name, or returns the binding that it already has.
-    pub fn insert(&mut self, name: &'a str, binding: Binding) -> Option<&mut Binding> {
+    pub(crate) fn insert(&mut self, name: &'a str, binding: Binding) -> Option<&mut Binding> {
         let (fresh, name_at) = (self.entries.len() as u32, |&at: &u32| self.entries[at as usize].0);
         let entry = self.positions.entry(hash(name), |at| name_at(at) == name, |at| hash(name_at(at)));
         match *entry.or_insert(fresh).get() {
@@ -55,7 +55,7 @@ impl<'a> Bindings<'a> {
     }
 
     /// The names that could be misspelled.
-    pub fn words(&self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn words(&self) -> impl Iterator<Item = &'a str> {
         let is_word = |name: &&str| !name.starts_with(|first: char| first.is_ascii_digit());
         self.entries.iter().map(|&(name, _)| name).filter(is_word)
     }

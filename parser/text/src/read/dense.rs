@@ -9,7 +9,7 @@ use terrace_ir::syntax::{Parser, separated};
 use terrace_ir::{AttrKind, Datum, Dense, Int, Result, Type, TypeKind, bail, ensure};
 
 impl Reader<'_, '_> {
-    pub fn dense_array(&mut self) -> Result<AttrKind> {
+    pub(crate) fn dense_array(&mut self) -> Result<AttrKind> {
         let start = self.tokens;
         self.advance();
         let array = self.parameters(|reader| {
@@ -30,7 +30,7 @@ impl Reader<'_, '_> {
     }
 
     /// The type comes last but says how to read the elements, so it is read first.
-    pub fn dense(&mut self) -> Result<AttrKind> {
+    pub(crate) fn dense(&mut self) -> Result<AttrKind> {
         let start = self.tokens;
         self.advance();
         self.require(Kind::Parameters, "`<`")?;

@@ -28,7 +28,7 @@ fn add(a: &Expr, sign: i64, b: &Expr) -> Option<Expr> {
 }
 
 impl Reader<'_, '_> {
-    pub fn sum(&mut self) -> Result<Expr> {
+    pub(crate) fn sum(&mut self) -> Result<Expr> {
         let mut sum = self.product()?;
         loop {
             let loc = self.loc();
@@ -116,7 +116,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    pub fn comparison(&mut self) -> Result<Cond> {
+    pub(crate) fn comparison(&mut self) -> Result<Cond> {
         let (left, loc) = (self.sum()?, self.loc());
         let Some(operator) =
             ["<", "<=", "==", "!=", ">=", ">"].into_iter().find(|operator| self.eat(operator))
@@ -138,7 +138,7 @@ impl Reader<'_, '_> {
     }
 
     /// `ge(expr)`, `eq(expr)` or `ne(expr)`: a comparison with zero, as `#terrace.guard` holds it.
-    pub fn relation(&mut self) -> Result<Cond> {
+    pub(crate) fn relation(&mut self) -> Result<Cond> {
         let relation = [Relation::NonNegative, Relation::Zero, Relation::NonZero]
             [parse_keyword(self, &["ge", "eq", "ne"])?];
         self.expect("(")?;

@@ -10,14 +10,14 @@ use terrace_ir::{Datum, FloatKind, Int, Loc, Name, Result, Sign, Type, TypeKind,
 
 /// A number, `true` or `false` whose type is not yet known.
 #[derive(Clone, Copy)]
-pub struct Literal {
+pub(crate) struct Literal {
     pub token: Token,
     is_negative: bool,
     loc: Loc,
 }
 
 /// The byte that two hex digits spell.
-pub fn hex_byte(digits: &[u8]) -> Option<u8> {
+pub(crate) fn hex_byte(digits: &[u8]) -> Option<u8> {
     let digit = |at: usize| char::from(*digits.get(at)?).to_digit(16);
     Some((digit(0)? * 16 + digit(1)?) as u8)
 }
@@ -46,7 +46,7 @@ fn describe_range(width: u32, sign: Sign) -> String {
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub fn literal(&mut self) -> Result<Literal> {
+    pub(crate) fn literal(&mut self) -> Result<Literal> {
         let minus = self.take(Kind::Minus);
         let is_truth = |&token: &Token| minus.is_none() && matches!(self.text_of(token), "true" | "false");
         if !matches!(self.kind(), Kind::Integer | Kind::Float) && !self.tokens.first().is_some_and(is_truth) {
@@ -57,7 +57,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(Literal { token, is_negative: minus.is_some(), loc })
     }
 
-    pub fn spelling(&self, literal: Literal) -> String {
+    pub(crate) fn spelling(&self, literal: Literal) -> String {
         format!("{}{}", if literal.is_negative { "-" } else { "" }, self.text_of(literal.token))
     }
 
@@ -67,7 +67,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The value of an integer token.
-    pub fn magnitude(&self, token: Token) -> Result<Int> {
+    pub(crate) fn magnitude(&self, token: Token) -> Result<Int> {
         let text = self.text_of(token);
         let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
         if let Ok(small) = u64::from_str_radix(digits, radix) {
@@ -85,7 +85,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The value of a literal in an integer, index or float type.
-    pub fn scalar(&self, literal: Literal, ty: Type) -> Result<Datum> {
+    pub(crate) fn scalar(&self, literal: Literal, ty: Type) -> Result<Datum> {
         let loc = literal.loc;
         let (width, sign) = match (ty.kind(), literal.token.kind) {
             (TypeKind::Int { width: 1, .. }, Kind::Word) => {
@@ -147,7 +147,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The bytes that a string token spells.
-    pub fn unquote(&self, token: Token) -> Result<Cow<'a, [u8]>> {
+    pub(crate) fn unquote(&self, token: Token) -> Result<Cow<'a, [u8]>> {
         let text = self.text_of(token);
         let mut rest = &text[1..text.len() - 1];
         if !rest.contains('\\') {
@@ -177,7 +177,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// A string token that must be text.
-    pub fn quoted_name(&self, token: Token) -> Result<Name> {
+    pub(crate) fn quoted_name(&self, token: Token) -> Result<Name> {
         match std::str::from_utf8(&self.unquote(token)?) {
             Ok(text) => Ok(text.into()),
             Err(_) => {

@@ -7,7 +7,7 @@ use terrace_ir::{AttrKind, Loc, Result, bail, ensure};
 
 impl Reader<'_, '_> {
     /// Any `loc(...)` that is next, for what stands at `place`.
-    pub fn written_location(&mut self, place: Loc) -> Result<Option<Loc>> {
+    pub(crate) fn written_location(&mut self, place: Loc) -> Result<Option<Loc>> {
         let read = |reader: &mut Self| Ok(Loc::written(&reader.location_text()?));
         if self.kind() != Kind::Location {
             return Ok(None);
@@ -16,7 +16,7 @@ impl Reader<'_, '_> {
     }
 
     /// What stands inside the `loc(...)` that is next.
-    pub fn location_text(&mut self) -> Result<String> {
+    pub(crate) fn location_text(&mut self) -> Result<String> {
         let token = self.advance();
         self.inside(token.start + "loc".len() as u32..token.end, |reader| reader.bracketed_location())
     }

@@ -67,7 +67,7 @@ impl<'a> Context<'a> {
 }
 
 /// Reads a whole text.
-pub fn module(file: &File<'_>) -> Result<Body, Vec<Diagnostic>> {
+pub(crate) fn module(file: &File<'_>) -> Result<Body, Vec<Diagnostic>> {
     if let Some(Imbalance::TooDeep(at)) = file.braces.imbalance {
         return Err(vec![error!(
             file.span(at..at + 1),

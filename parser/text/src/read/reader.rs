@@ -7,11 +7,11 @@ use std::ops::Range;
 use terrace_ir::syntax::{Next, Parser};
 use terrace_ir::{Attr, Cond, Diagnostic, Dict, Expr, Int, Loc, Name, Result, Type, error};
 
-pub const UNCLOSED_STRING: &str = "expected `\"` to close this string, found the end of the line";
+pub(crate) const UNCLOSED_STRING: &str = "expected `\"` to close this string, found the end of the line";
 
 /// What `%name` means in an index expression.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Variables {
+pub(crate) enum Variables {
     /// Nothing: this is inside a type or an attribute.
     Refused,
     /// A position among an op's index operands.
@@ -19,7 +19,7 @@ pub enum Variables {
     Values,
 }
 
-pub struct Reader<'r, 'a> {
+pub(crate) struct Reader<'r, 'a> {
     pub(super) context: &'r mut Context<'a>,
     /// The unread tokens.
     pub tokens: &'r [Token],
@@ -38,39 +38,39 @@ impl<'r, 'a> Reader<'r, 'a> {
         Reader { context, tokens, end, variables, result_count: 0, last_argument: None }
     }
 
-    pub fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> Kind {
         self.kind_at(0)
     }
 
-    pub fn kind_at(&self, ahead: usize) -> Kind {
+    pub(crate) fn kind_at(&self, ahead: usize) -> Kind {
         self.tokens.get(ahead).map_or(Kind::End, |token| token.kind)
     }
 
-    pub fn text_of(&self, token: Token) -> &'a str {
+    pub(crate) fn text_of(&self, token: Token) -> &'a str {
         token.text(self.context.file.text)
     }
 
-    pub fn loc_of(&self, token: Token) -> Loc {
+    pub(crate) fn loc_of(&self, token: Token) -> Loc {
         self.context.file.loc(token)
     }
 
     /// Consumes the next token, which must exist.
-    pub fn advance(&mut self) -> Token {
+    pub(crate) fn advance(&mut self) -> Token {
         let token = self.tokens[0];
         self.tokens = &self.tokens[1..];
         token
     }
 
-    pub fn take(&mut self, kind: Kind) -> Option<Token> {
+    pub(crate) fn take(&mut self, kind: Kind) -> Option<Token> {
         (self.kind() == kind).then(|| self.advance())
     }
 
-    pub fn require(&mut self, kind: Kind, what: &str) -> Result<Token> {
+    pub(crate) fn require(&mut self, kind: Kind, what: &str) -> Result<Token> {
         self.take(kind).ok_or_else(|| self.expected(what))
     }
 
     /// Reads all of a range of text that the lexer folded into one token.
-    pub fn inside<T>(
+    pub(crate) fn inside<T>(
         &mut self,
         range: Range<u32>,
         read: impl FnOnce(&mut Reader<'_, 'a>) -> Result<T>,
@@ -82,7 +82,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Reads from a name's `<` to its `>`.
-    pub fn parameters<T>(&mut self, read: impl FnOnce(&mut Reader<'_, 'a>) -> Result<T>) -> Result<T> {
+    pub(crate) fn parameters<T>(&mut self, read: impl FnOnce(&mut Reader<'_, 'a>) -> Result<T>) -> Result<T> {
         let token = self.require(Kind::Parameters, "`<`")?;
         self.inside(token.start..token.end, |reader| {
             reader.expect("<")?;
@@ -93,7 +93,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Reads one or more elements with commas between them, or none if `close` is next.
-    pub fn list_before<T>(
+    pub(crate) fn list_before<T>(
         &mut self,
         close: Kind,
         mut element: impl FnMut(&mut Self) -> Result<T>,
@@ -107,7 +107,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 }
 
 /// What is wrong with a token wherever it stands, if anything is.
-pub fn fault_of(context: &Context<'_>, token: Token) -> Option<Diagnostic> {
+pub(crate) fn fault_of(context: &Context<'_>, token: Token) -> Option<Diagnostic> {
     let first = context.file.span(token.start..token.start + 1);
     Some(match token.kind {
         Kind::UnclosedString => Diagnostic::error(first, UNCLOSED_STRING),

@@ -13,7 +13,7 @@ const WORTH_THREADS: u32 = 1 << 16;
 /// The same for the body of one function.
 const WORTH_READING_AHEAD: u32 = 1 << 20;
 
-pub struct Label {
+pub(crate) struct Label {
     block: Block,
     /// Its definition, or until then its first use.
     loc: Loc,
@@ -21,7 +21,7 @@ pub struct Label {
 }
 
 /// The labels of one region.
-pub type Labels<'a> = Map<&'a str, Label>;
+pub(crate) type Labels<'a> = Map<&'a str, Label>;
 
 /// A region being filled.
 struct Filling {

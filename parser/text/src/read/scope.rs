@@ -24,7 +24,7 @@ struct RegionState {
     is_open: bool,
 }
 
-pub struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     file: &'a File<'a>,
     pub ir: Body,
     /// Holds a name even after its region has closed, which makes closing free and errors better.
@@ -51,7 +51,7 @@ fn split_use(text: &str) -> (&str, usize) {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(file: &'a File<'a>) -> Scope<'a> {
+    pub(crate) fn new(file: &'a File<'a>) -> Scope<'a> {
         let (ir, bindings, regions, stand_ins, waiting, labels) = Default::default();
         Scope {
             file,
@@ -68,28 +68,28 @@ impl<'a> Scope<'a> {
     }
 
     /// Makes room for about this many ops.
-    pub fn reserve(&mut self, ops: usize) {
+    pub(crate) fn reserve(&mut self, ops: usize) {
         self.ir.reserve(ops);
         self.bindings.reserve(ops);
     }
 
     /// Opens the region at an offset, and returns what [`Scope::close`] needs.
-    pub fn open(&mut self, start: u32) -> u32 {
+    pub(crate) fn open(&mut self, start: u32) -> u32 {
         self.regions.push(RegionState { start, is_open: true });
         std::mem::replace(&mut self.current, self.regions.len() as u32 - 1)
     }
 
-    pub fn is_outermost(&self) -> bool {
+    pub(crate) fn is_outermost(&self) -> bool {
         self.regions.len() == 1
     }
 
-    pub fn close(&mut self, outer: u32) {
+    pub(crate) fn close(&mut self, outer: u32) {
         self.regions[self.current as usize].is_open = false;
         self.current = outer;
     }
 
     /// The value that a use such as `%r#1` names.
-    pub fn resolve(&mut self, token: Token) -> Result<Value> {
+    pub(crate) fn resolve(&mut self, token: Token) -> Result<Value> {
         let (name, member) = split_use(token.text(self.file.text));
         let binding = self.bindings.get(name).filter(|binding| self.regions[binding.region as usize].is_open);
         if let Some(&Binding { first: Some(first), count, .. }) = binding {
@@ -122,7 +122,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Refuses a value, used at `loc`, that lacks the type that the text states.
-    pub fn check_type(&mut self, value: Value, ty: Type, loc: Loc) -> Result<()> {
+    pub(crate) fn check_type(&mut self, value: Value, ty: Type, loc: Loc) -> Result<()> {
         if let ValueDef::Argument(block, position) = self.ir.def(value)
             && Some(block) == self.stand_in_block
             && !std::mem::replace(&mut self.stand_ins[position as usize].has_type, true)
@@ -140,12 +140,12 @@ impl<'a> Scope<'a> {
     }
 
     /// Marks the start of an op, for [`Scope::blame_unknown_types`].
-    pub fn mark(&self) -> usize {
+    pub(crate) fn mark(&self) -> usize {
         self.stand_ins.len()
     }
 
     /// Says whether the op at a mark used a value of unknown type, and if so blames the op's failure on it.
-    pub fn blame_unknown_types(&mut self, mark: usize, tokens: &[Token]) -> bool {
+    pub(crate) fn blame_unknown_types(&mut self, mark: usize, tokens: &[Token]) -> bool {
         let is_own = |token: Token| tokens.binary_search_by_key(&token.start, |own| own.start).is_ok();
         let unknown =
             self.stand_ins[mark..].iter_mut().filter(|stand_in| !stand_in.has_type && is_own(stand_in.token));
@@ -153,7 +153,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Binds the name at `at` to `count` values from `first` on, or to nothing after an error.
-    pub fn define(
+    pub(crate) fn define(
         &mut self,
         name: &'a str,
         at: u32,
@@ -208,7 +208,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Reports the first use of each name that was never defined.
-    pub fn finish(self, errors: &mut Vec<Diagnostic>) -> Body {
+    pub(crate) fn finish(self, errors: &mut Vec<Diagnostic>) -> Body {
         let mut undefined: Vec<_> = self.waiting.values().filter_map(|uses| uses.first().copied()).collect();
         undefined.sort_unstable();
         let undefined = undefined.into_iter().take(MAX_ERRORS + 1);
@@ -238,7 +238,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The name that a definition such as `%x` gives.
-pub fn defined_name<'a>(file: &File<'a>, token: Token) -> Result<&'a str> {
+pub(crate) fn defined_name<'a>(file: &File<'a>, token: Token) -> Result<&'a str> {
     let text = token.text(file.text);
     ensure!(
         !text.bytes().any(|byte| byte == b'#'),

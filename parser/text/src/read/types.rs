@@ -29,7 +29,7 @@ const FOREIGN_FLOATS: [&str; 14] = [
     "f8E8M0FNU",
 ];
 
-pub type Types = SmallVec<[Type; 4]>;
+pub(crate) type Types = SmallVec<[Type; 4]>;
 
 /// One entry of `4x?x[8]x`.
 struct Dimension {
@@ -46,19 +46,19 @@ fn integer_parts(word: &str) -> Option<(Sign, &str)> {
 }
 
 /// Whether a builtin type starts with this word.
-pub fn is_type_word(word: &str) -> bool {
+pub(crate) fn is_type_word(word: &str) -> bool {
     matches!(word, "index" | "none" | "tensor" | "memref" | "vector" | "complex" | "tuple")
         || integer_parts(word).is_some()
         || FLOATS.iter().any(|kind| kind.name() == word)
         || FOREIGN_FLOATS.contains(&word)
 }
 
-pub fn is_number(ty: Type) -> bool {
+pub(crate) fn is_number(ty: Type) -> bool {
     ty.bit_width().is_some() || matches!(ty.kind(), TypeKind::ForeignFloat(_))
 }
 
 impl<'a> Reader<'_, 'a> {
-    pub fn any_type(&mut self) -> Result<Type> {
+    pub(crate) fn any_type(&mut self) -> Result<Type> {
         match self.kind() {
             Kind::Word => self.memoized(|context| &mut context.types, Self::builtin_type),
             Kind::Bang => self.memoized(|context| &mut context.types, Self::dialect_type),
@@ -71,7 +71,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// `(inputs) -> results`
-    pub fn signature(&mut self) -> Result<(Types, Types)> {
+    pub(crate) fn signature(&mut self) -> Result<(Types, Types)> {
         let inputs = self.type_list()?;
         self.require(Kind::Arrow, "`->`")?;
         let results =
@@ -222,7 +222,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The declaration of the next `!name` or `#name`, or `None` if it may go without one.
-    pub fn declaration(&self, sigil: Sigil) -> Result<Option<&'static ParametricDef>> {
+    pub(crate) fn declaration(&self, sigil: Sigil) -> Result<Option<&'static ParametricDef>> {
         let written = self.text_of(self.tokens[0]);
         let (mark, name) = written.split_at(1);
         let def = ParametricDef::find(sigil, name);
@@ -239,7 +239,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Steps over a name, and lets its declaration read the parameters, if there are any.
-    pub fn declared_parameters<T>(
+    pub(crate) fn declared_parameters<T>(
         &mut self,
         read: impl FnOnce(&mut Reader<'_, 'a>) -> Result<T>,
     ) -> Result<T> {

@@ -23,7 +23,7 @@ fn line_end(bytes: &[u8], start: usize) -> usize {
     memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
-pub enum GroupFault {
+pub(crate) enum GroupFault {
     Unclosed,
     TooDeep,
 }
@@ -31,7 +31,7 @@ pub enum GroupFault {
 /// The offset after the bracket that closes the `<`, `(` or `[` at `start`.
 ///
 /// Inside other brackets `<` and `>` do not count, since there they are balanced or are comparisons.
-pub fn group_end(bytes: &[u8], start: usize) -> Result<usize, GroupFault> {
+pub(crate) fn group_end(bytes: &[u8], start: usize) -> Result<usize, GroupFault> {
     let (mut angles, mut others) = (0usize, 0usize);
     let mut at = start;
     loop {
@@ -56,7 +56,7 @@ pub fn group_end(bytes: &[u8], start: usize) -> Result<usize, GroupFault> {
 
 /// Why the braces of a text do not pair up.
 #[derive(Clone, Copy, Debug)]
-pub enum Imbalance {
+pub(crate) enum Imbalance {
     /// The brace at this offset most likely lacks its partner.
     Unclosed(u32),
     Unopened(u32),
@@ -74,7 +74,7 @@ const MATTERS_TO_BRACES: [bool; 256] = {
 };
 
 /// Every pair of braces in a text, ordered by the opening one.
-pub struct Braces {
+pub(crate) struct Braces {
     /// From the `{` to after the `}`, or to the end of the text if there is none.
     pairs: Vec<Range<u32>>,
     pub imbalance: Option<Imbalance>,
@@ -82,7 +82,7 @@ pub struct Braces {
 
 impl Braces {
     /// Pairs the braces from offset `start` on.
-    pub fn scan(bytes: &[u8], start: usize) -> Braces {
+    pub(crate) fn scan(bytes: &[u8], start: usize) -> Braces {
         let mut pairs = Vec::new();
         let mut open: Vec<usize> = Vec::new();
         let (mut unclosed_string, mut unopened) = (None, None);
@@ -123,7 +123,7 @@ impl Braces {
     }
 
     /// The offset after the partner of the `{` at `start`.
-    pub fn end_of(&self, start: u32) -> Option<u32> {
+    pub(crate) fn end_of(&self, start: u32) -> Option<u32> {
         let pair = self.pairs.binary_search_by_key(&start, |pair| pair.start).ok()?;
         Some(self.pairs[pair].end)
     }

@@ -31,13 +31,13 @@ fn takes_parameters(word: &str) -> bool {
 }
 
 /// All the tokens of a range that holds no statements, such as the parameters of a type.
-pub fn tokenize(file: &File<'_>, range: Range<u32>) -> Vec<Token> {
+pub(crate) fn tokenize(file: &File<'_>, range: Range<u32>) -> Vec<Token> {
     let mut tape = Vec::new();
     Lexer::new(file, range).fill(&mut tape, usize::MAX);
     tape
 }
 
-pub struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     file: &'a File<'a>,
     raw: logos::Lexer<'a, Kind>,
     /// Once a bracket has not closed, later ones must close on their line, which keeps lexing linear.
@@ -46,14 +46,14 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(file: &'a File<'a>, range: Range<u32>) -> Self {
+    pub(crate) fn new(file: &'a File<'a>, range: Range<u32>) -> Self {
         let mut raw = Kind::lexer(&file.text[..range.end as usize]);
         raw.bump(range.start as usize);
         Lexer { file, raw, saw_unclosed_group: false, open_groups: 0 }
     }
 
     /// Appends about `count` tokens, and says whether the text has ended.
-    pub fn fill(&mut self, tape: &mut Vec<Token>, count: usize) -> bool {
+    pub(crate) fn fill(&mut self, tape: &mut Vec<Token>, count: usize) -> bool {
         let mut starts_line = false;
         let full = tape.len().saturating_add(count);
         while starts_line || tape.len() < full {

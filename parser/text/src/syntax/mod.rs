@@ -6,7 +6,7 @@ mod statements;
 mod token;
 
 lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
+    #[allow(clippy::all, unreachable_pub)]
     grammar,
     "/syntax/grammar.rs"
 );
@@ -15,13 +15,13 @@ use std::ops::Range;
 
 use lalrpop_util::ParseError;
 
-pub use brackets::{Braces, Imbalance};
-pub use lexer::tokenize;
-pub use statements::Statements;
-pub use token::{Kind, Token};
+pub(crate) use brackets::{Braces, Imbalance};
+pub(crate) use lexer::tokenize;
+pub(crate) use statements::Statements;
+pub(crate) use token::{Kind, Token};
 
 /// An op, a block label, or a definition at the top of a file.
-pub struct Statement {
+pub(crate) struct Statement {
     pub form: Form,
     /// Its place on the tape.
     pub tokens: Range<u32>,
@@ -29,13 +29,13 @@ pub struct Statement {
 
 impl Statement {
     /// Its tokens, of which there is at least one.
-    pub fn on<'t>(&self, tape: &'t [Token]) -> &'t [Token] {
+    pub(crate) fn on<'t>(&self, tape: &'t [Token]) -> &'t [Token] {
         &tape[self.tokens.start as usize..self.tokens.end as usize]
     }
 }
 
 /// The shape of a statement.
-pub enum Form {
+pub(crate) enum Form {
     Op,
     Label,
     AttributeAlias,
@@ -45,7 +45,7 @@ pub enum Form {
 }
 
 /// Where a statement left the grammar.
-pub struct Unexpected {
+pub(crate) struct Unexpected {
     /// An index into the tape, which is the statement's end if it stops too early.
     pub at: u32,
     /// What could have come there, in the user's words.

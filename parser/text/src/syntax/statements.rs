@@ -12,7 +12,7 @@ use crate::file::File;
 const BATCH: usize = 4096;
 
 /// The statements of a region or a file, a batch at a time.
-pub struct Statements<'a> {
+pub(crate) struct Statements<'a> {
     file: &'a File<'a>,
     lexer: Lexer<'a>,
     text_has_ended: bool,
@@ -26,7 +26,7 @@ pub struct Statements<'a> {
 type Terminal = (u32, Kind, u32);
 
 impl<'a> Statements<'a> {
-    pub fn new(file: &'a File<'a>, range: Range<u32>) -> Self {
+    pub(crate) fn new(file: &'a File<'a>, range: Range<u32>) -> Self {
         // The bytes may be those of inner regions, and every level of a nest holds its tape at once.
         let capacity = (range.len() / 3).min(64);
         Statements {
@@ -40,7 +40,7 @@ impl<'a> Statements<'a> {
     }
 
     /// Hands each batch to `read` for as long as it returns true. With `is_long`, another thread prepares them.
-    pub fn for_each(mut self, is_long: bool, mut read: impl FnMut(&[Token], &[Statement]) -> bool) {
+    pub(crate) fn for_each(mut self, is_long: bool, mut read: impl FnMut(&[Token], &[Statement]) -> bool) {
         if !is_long {
             while self.parse(BATCH) && read(&self.tape, &self.batch) {}
             return;
@@ -66,7 +66,7 @@ impl<'a> Statements<'a> {
     }
 
     /// Makes one batch of all statements.
-    pub fn all(mut self) -> Self {
+    pub(crate) fn all(mut self) -> Self {
         self.parse(usize::MAX);
         self
     }
@@ -237,7 +237,7 @@ impl Tape<'_> {
 }
 
 /// Records a statement that the grammar has recognised.
-pub fn record(batch: &mut Vec<Statement>, form: Form, end: u32) {
+pub(crate) fn record(batch: &mut Vec<Statement>, form: Form, end: u32) {
     let start = batch.last().map_or(0, |last| last.tokens.end);
     batch.push(Statement { form, tokens: start..end });
 }

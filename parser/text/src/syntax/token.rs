@@ -6,7 +6,7 @@ use logos::Logos;
 #[derive(Logos, Clone, Copy, PartialEq, Eq, Debug)]
 #[logos(skip r"[ \t\r]+")]
 #[logos(skip(r"//[^\n]*", allow_greedy = true))]
-pub enum Kind {
+pub(crate) enum Kind {
     #[regex(r"\n[ \t]*")]
     Newline,
 
@@ -95,32 +95,32 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn is_word(self) -> bool {
+    pub(crate) fn is_word(self) -> bool {
         matches!(self, Kind::Word | Kind::DottedWord)
     }
 
-    pub fn opens_group(self) -> bool {
+    pub(crate) fn opens_group(self) -> bool {
         matches!(self, Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace)
     }
 
-    pub fn closes_group(self) -> bool {
+    pub(crate) fn closes_group(self) -> bool {
         matches!(self, Kind::CloseParen | Kind::CloseSquare | Kind::CloseBrace)
     }
 
     /// Whether something has to follow, so that no statement ends here.
-    pub fn is_infix(self) -> bool {
+    pub(crate) fn is_infix(self) -> bool {
         use Kind::*;
         matches!(self, Comma | Colon | DoubleColon | Equals | Arrow | Minus | Less | Operator)
     }
 
-    pub fn is_malformed(self) -> bool {
+    pub(crate) fn is_malformed(self) -> bool {
         matches!(self, Kind::Invalid | Kind::UnclosedString | Kind::UnclosedParameters | Kind::TooDeep)
     }
 }
 
 /// One entry of the tape. Offsets count from the start of the file.
 #[derive(Clone, Copy, Debug)]
-pub struct Token {
+pub(crate) struct Token {
     pub kind: Kind,
     pub starts_line: bool,
     pub start: u32,
@@ -128,12 +128,12 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn text(self, source: &str) -> &str {
+    pub(crate) fn text(self, source: &str) -> &str {
         &source[self.start as usize..self.end as usize]
     }
 
     /// How a message names this token after "found".
-    pub fn describe(self, source: &str) -> String {
+    pub(crate) fn describe(self, source: &str) -> String {
         const SHOWN: usize = 40;
         let text = self.text(source);
         match self.kind {

@@ -9,7 +9,7 @@ use terrace_ir::{Cond, Diagnostic, Expr, Place, Relation, Result, Type, TypedOp,
 
 /// A test: conditions on indices that must all hold, and whatever else must.
 #[derive(Default)]
-pub struct Guard {
+pub(crate) struct Guard {
     pub conditions: Vec<Cond>,
     pub rest: Option<Value>,
 }
@@ -19,7 +19,7 @@ type Opaque<'a> = dyn FnMut(&mut Emitter, &Term) -> Result<Expr> + 'a;
 
 impl Emitter {
     /// A subscript. The parts that depend on data are computed here.
-    pub fn index(&mut self, term: &Term) -> Result<Expr> {
+    pub(crate) fn index(&mut self, term: &Term) -> Result<Expr> {
         self.decompose(term, &mut |emitter, part| {
             let cast = if part.dtype.is_signed() { IndexCast::op_name() } else { IndexCastUI::op_name() };
             let value = emitter.value(part)?;
@@ -28,12 +28,12 @@ impl Emitter {
     }
 
     /// The bound of a loop. One that depends only on extents needs no ops, so its nest stays perfect.
-    pub fn bound(&mut self, term: &Term) -> Result<Expr> {
+    pub(crate) fn bound(&mut self, term: &Term) -> Result<Expr> {
         self.closed(term).ok().filter(|expr| expr.vars().is_empty()).map_or_else(|| self.index(term), Ok)
     }
 
     /// A size in a type. An integer parameter that it uses becomes an extent.
-    pub fn size(&mut self, term: &Term) -> Result<Expr> {
+    pub(crate) fn size(&mut self, term: &Term) -> Result<Expr> {
         let size = self.closed(term)?.substitute(|value| {
             let (name, is_extent) = self.parameters.get_mut(&value)?;
             *is_extent = true;
@@ -50,7 +50,7 @@ impl Emitter {
     }
 
     /// `b - a`, if that is a constant whatever the data.
-    pub fn constant_difference(&mut self, a: &Term, b: &Term) -> Option<i64> {
+    pub(crate) fn constant_difference(&mut self, a: &Term, b: &Term) -> Option<i64> {
         // The same text gives the same ops, so equal parts cancel. They are made where nothing keeps them.
         let scratch = self.ir.new_block(&[]);
         let place = self.move_to(Place::End(scratch));
@@ -128,7 +128,7 @@ impl Emitter {
     }
 
     /// Splits a test. Its other parts are computed here.
-    pub fn guard(&mut self, test: &Term) -> Result<Guard> {
+    pub(crate) fn guard(&mut self, test: &Term) -> Result<Guard> {
         match self.conditions(test, true)? {
             Some(conditions) => Ok(Guard { conditions, rest: None }),
             None => match &test.kind {

@@ -27,7 +27,7 @@ impl Emitter {
     }
 
     /// Stores a term that has the buffer's type, but for its lanes.
-    pub fn store(&mut self, buffer: &Rc<Buffer>, at: &[Term], term: &Term, loc: Loc) -> Result<()> {
+    pub(crate) fn store(&mut self, buffer: &Rc<Buffer>, at: &[Term], term: &Term, loc: Loc) -> Result<()> {
         let lanes = Term::new(Kind::Load(buffer.clone(), at.to_vec()), buffer.dtype, loc)?.dtype.lanes;
         let found = term.dtype.lanes;
         ensure!(found == 1 || found == lanes, loc, "expected {lanes} lanes to store, found {found}");
@@ -69,13 +69,13 @@ impl Emitter {
     }
 
     /// A scalar or a vector that can be assigned to.
-    pub fn cell(&mut self, dtype: DType, loc: Loc) -> Rc<Buffer> {
+    pub(crate) fn cell(&mut self, dtype: DType, loc: Loc) -> Rc<Buffer> {
         let value = Alloc::emit(&mut self.builder(loc), buffer_type(&[], dtype, Scope::Local).into());
         Buffer::whole(value, dtype, Vec::new())
     }
 
     /// A term that stands for the value which this one has now.
-    pub fn computed(&mut self, term: &Term) -> Result<Term> {
+    pub(crate) fn computed(&mut self, term: &Term) -> Result<Term> {
         // Arithmetic on indices is repeated, so that the analyses see it.
         const MAX_REPEATED: usize = 128;
         if term.size == 1 && !term.holds.effect || !term.holds.data && term.size <= MAX_REPEATED {
@@ -89,7 +89,7 @@ impl Emitter {
         Term::new(Kind::Load(cell, Vec::new()), term.dtype, term.loc)
     }
 
-    pub fn call(&mut self, call: &Call, result: Option<Type>, loc: Loc) -> Result<Option<Value>> {
+    pub(crate) fn call(&mut self, call: &Call, result: Option<Type>, loc: Loc) -> Result<Option<Value>> {
         let (mut values, mut roles) = (Vec::new(), Vec::new());
         for (position, argument) in call.arguments.iter().enumerate() {
             let wanted = if let Callee::Function(types) = call.callee { Some(types[position]) } else { None };

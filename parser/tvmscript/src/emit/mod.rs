@@ -5,7 +5,7 @@ mod indices;
 mod memory;
 mod values;
 
-pub use indices::Guard;
+pub(crate) use indices::Guard;
 
 use crate::term::Term;
 use terrace_dialects::arith;
@@ -13,7 +13,7 @@ use terrace_ir::{Attr, Body, Builder, Dict, Expr, Loc, Map, Name, OpName, OpStat
 
 type Key = (OpName, Vec<Value>, Dict, Type);
 
-pub struct Emitter {
+pub(crate) struct Emitter {
     pub ir: Body,
     /// What the declared variables that are no extents stand for.
     pub variables: Map<Name, Term>,
@@ -28,24 +28,24 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    pub fn new(ir: Body) -> Emitter {
+    pub(crate) fn new(ir: Body) -> Emitter {
         let place = Place::End(ir.entry().expect("a function has a body"));
         let (variables, parameters, lane, reusable, recent) = Default::default();
         Emitter { ir, variables, parameters, place, lane, reusable, recent }
     }
 
-    pub fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         self.place
     }
 
     /// Goes on at another place, and returns the old one.
-    pub fn move_to(&mut self, place: Place) -> Place {
+    pub(crate) fn move_to(&mut self, place: Place) -> Place {
         self.forget_since(0);
         std::mem::replace(&mut self.place, place)
     }
 
     /// A builder for a statement, which may write anything.
-    pub fn statement(&mut self, loc: Loc) -> Builder<'_> {
+    pub(crate) fn statement(&mut self, loc: Loc) -> Builder<'_> {
         self.forget_since(0);
         self.builder(loc)
     }

@@ -10,7 +10,7 @@ use terrace_ir::{Attr, Expr, Int, Loc, Result, Type, TypedOp, Value, ensure, rec
 
 impl Emitter {
     /// The value of a scalar, or of the current lane of a vector.
-    pub fn value(&mut self, term: &Term) -> Result<Value> {
+    pub(crate) fn value(&mut self, term: &Term) -> Result<Value> {
         let (ty, loc) = (term.dtype.scalar(), term.loc);
         recurse(|| {
             Ok(match &term.kind {

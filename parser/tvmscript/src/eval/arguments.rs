@@ -4,7 +4,7 @@ use crate::object::{Item, Object};
 use itertools::Itertools;
 use terrace_ir::{Loc, Name, Result, bail, ensure};
 
-pub struct Arguments {
+pub(crate) struct Arguments {
     pub callee: Name,
     pub loc: Loc,
     pub positional: Vec<Item>,
@@ -13,13 +13,13 @@ pub struct Arguments {
 
 impl Arguments {
     /// Takes out a keyword argument. `None` counts as absent.
-    pub fn keyword(&mut self, name: &str) -> Option<Item> {
+    pub(crate) fn keyword(&mut self, name: &str) -> Option<Item> {
         let position = self.keywords.iter().position(|(keyword, _)| *keyword == name)?;
         Some(self.keywords.remove(position).1).filter(is_given)
     }
 
     /// One item for each name, where it is given.
-    pub fn assign(self, names: &[&str]) -> Result<Vec<Option<Item>>> {
+    pub(crate) fn assign(self, names: &[&str]) -> Result<Vec<Option<Item>>> {
         let (callee, most, found) = (self.callee, names.len(), self.positional.len());
         ensure!(
             found <= most,
@@ -37,7 +37,7 @@ impl Arguments {
         Ok(items)
     }
 
-    pub fn bind<const R: usize, const O: usize>(
+    pub(crate) fn bind<const R: usize, const O: usize>(
         self,
         required: [&str; R],
         optional: [&str; O],
@@ -52,12 +52,12 @@ impl Arguments {
         Ok((required, optional.map(|_| items.next().flatten().filter(is_given))))
     }
 
-    pub fn exactly<const N: usize>(self, names: [&str; N]) -> Result<[Item; N]> {
+    pub(crate) fn exactly<const N: usize>(self, names: [&str; N]) -> Result<[Item; N]> {
         Ok(self.bind(names, [])?.0)
     }
 
     /// The arguments of a function that takes any number.
-    pub fn all(mut self) -> Result<Vec<Item>> {
+    pub(crate) fn all(mut self) -> Result<Vec<Item>> {
         let all = std::mem::take(&mut self.positional);
         self.assign(&[]).map(|_| all)
     }

@@ -150,7 +150,7 @@ impl Reader<'_> {
         Ok(Rc::new(Buffer { value, dtype, shape, strides, offset, layout: Layout::Flat }))
     }
 
-    pub fn parameter_buffer(
+    pub(crate) fn parameter_buffer(
         &mut self,
         parameter: Value,
         description: &Description,

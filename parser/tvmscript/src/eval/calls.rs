@@ -20,7 +20,7 @@ const HEADS: [(&str, &[&str]); 2] = [
 ];
 
 impl Reader<'_> {
-    pub fn arguments(
+    pub(crate) fn arguments(
         &mut self,
         callee: Name,
         written: &[(Option<Name>, Expression)],
@@ -143,7 +143,7 @@ impl Reader<'_> {
     }
 
     /// Reads the body of a macro, a lambda or a plain function here.
-    pub fn expand(
+    pub(crate) fn expand(
         &mut self,
         definition: &Definition,
         outer: Scope,

@@ -10,8 +10,8 @@ mod parts;
 mod vectors;
 mod windows;
 
-pub use arguments::Arguments;
-pub use vectors::ramp;
+pub(crate) use arguments::Arguments;
+pub(crate) use vectors::ramp;
 
 use crate::dtype::DType;
 use crate::limits::{MAX_DEPTH, MAX_STEPS};
@@ -31,13 +31,13 @@ const BUILTINS: [&str; 14] = [
 ];
 
 impl Reader<'_> {
-    pub fn evaluate(&mut self, expression: &Expression) -> Result<Item> {
+    pub(crate) fn evaluate(&mut self, expression: &Expression) -> Result<Item> {
         let loc = expression.loc;
         Ok(self.step(loc, |reader| reader.form(&expression.is, loc))?.at(loc))
     }
 
     /// One level of work, which names and macros could otherwise repeat without end.
-    pub fn step<T>(&mut self, loc: Loc, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(crate) fn step<T>(&mut self, loc: Loc, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         ensure!(self.program.depth < MAX_DEPTH, loc, "this nests past the limit of {MAX_DEPTH}");
         self.spend(1, loc)?;
         self.program.depth += 1;
@@ -46,7 +46,7 @@ impl Reader<'_> {
         outcome
     }
 
-    pub fn spend(&mut self, steps: usize, loc: Loc) -> Result<()> {
+    pub(crate) fn spend(&mut self, steps: usize, loc: Loc) -> Result<()> {
         self.program.steps = self.program.steps.saturating_sub(steps);
         ensure!(self.program.steps > 0, loc, "the file expands past the limit of {MAX_STEPS} steps");
         Ok(())
@@ -177,7 +177,7 @@ impl Reader<'_> {
     }
 
     /// What a name stands for once it is assigned an item that needs no computing.
-    pub fn named(&mut self, name: Name, item: Item) -> Object {
+    pub(crate) fn named(&mut self, name: Name, item: Item) -> Object {
         let ir = &mut self.out.ir;
         let mut give_name = |value| ir.set_value_name(value, ir.value_name(value).unwrap_or(name));
         match item.object {
@@ -201,7 +201,7 @@ impl Reader<'_> {
 }
 
 /// A declared variable, under a name that our own text format can give an extent.
-pub fn variable(name: Name, dtype: DType, loc: Loc) -> Term {
+pub(crate) fn variable(name: Name, dtype: DType, loc: Loc) -> Term {
     let is_keyword = ["ceildiv", "floordiv", "mod", "to"].contains(&name.as_str());
     Term::leaf(Kind::Variable(if is_keyword { format!("{name}_").into() } else { name }), dtype, loc)
 }

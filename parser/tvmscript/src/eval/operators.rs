@@ -12,7 +12,7 @@ use terrace_ir::{Loc, Result, TypedOp, ensure, error};
 
 impl Object {
     /// What Python makes of a constant as a test.
-    pub fn truth(&self) -> Option<bool> {
+    pub(crate) fn truth(&self) -> Option<bool> {
         match self {
             Object::None => Some(false),
             Object::Text(text) => Some(!text.is_empty()),
@@ -29,7 +29,7 @@ impl Object {
         }
     }
 
-    pub fn as_float(&self) -> Option<f64> {
+    pub(crate) fn as_float(&self) -> Option<f64> {
         if let Object::Float(value) = *self { Some(value) } else { self.as_int().map(|value| value as f64) }
     }
 }

@@ -85,7 +85,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn buffer(&self, item: &Item) -> Result<Rc<Buffer>> {
+    pub(crate) fn buffer(&self, item: &Item) -> Result<Rc<Buffer>> {
         match &item.object {
             Object::Buffer(buffer) => Ok(buffer.clone()),
             // `T.allocate` once gave a buffer.
@@ -98,7 +98,12 @@ impl Reader<'_> {
     }
 
     /// The start along each axis, and the size of each slice.
-    pub fn spans(&mut self, buffer: &Buffer, index: &Item, loc: Loc) -> Result<Vec<(Term, Option<Term>)>> {
+    pub(crate) fn spans(
+        &mut self,
+        buffer: &Buffer,
+        index: &Item,
+        loc: Loc,
+    ) -> Result<Vec<(Term, Option<Term>)>> {
         let (indices, rank) = (index.elements(), buffer.shape.len());
         let wanted = match rank {
             0 => "`[()]` for a buffer of rank 0".into(),

@@ -48,7 +48,7 @@ fn lane_count(item: &Item) -> Result<i64> {
     count.ok_or_else(|| item.expected(&format!("a constant number of lanes from 1 to {MAX_LANES}")))
 }
 
-pub fn ramp(base: &Term, stride: &Term, lanes: &Item) -> Result<Term> {
+pub(crate) fn ramp(base: &Term, stride: &Term, lanes: &Item) -> Result<Term> {
     let (loc, count) = (lanes.loc, lane_count(lanes)?);
     if count == 1 {
         return Ok(base.clone());

@@ -10,15 +10,15 @@ use std::rc::Rc;
 use terrace_ir::{Loc, Name, Result, Source, bail, error, recurse};
 use tree_sitter::{Node, Parser, Tree};
 
-pub type Expression = Rc<Located<Form>>;
-pub type Statement = Located<Action>;
+pub(crate) type Expression = Rc<Located<Form>>;
+pub(crate) type Statement = Located<Action>;
 
-pub struct Located<T> {
+pub(crate) struct Located<T> {
     pub loc: Loc,
     pub is: T,
 }
 
-pub enum Form {
+pub(crate) enum Form {
     None,
     Bool(bool),
     Int(i128),
@@ -46,7 +46,7 @@ pub enum Form {
     Other(String),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Pass,
     Evaluate(Expression),
     Assign {
@@ -74,7 +74,7 @@ pub enum Action {
 }
 
 /// A function, a class or a lambda.
-pub struct Definition {
+pub(crate) struct Definition {
     pub name: Name,
     pub loc: Loc,
     pub decorators: Vec<Expression>,
@@ -84,7 +84,7 @@ pub struct Definition {
     pub body: Vec<Statement>,
 }
 
-pub struct Parameter {
+pub(crate) struct Parameter {
     pub name: Name,
     pub loc: Loc,
     pub is_starred: bool,
@@ -94,7 +94,7 @@ pub struct Parameter {
 
 impl Located<Form> {
     /// The last word of a name, an attribute, or a call of either.
-    pub fn last_word(&self) -> Option<&'static str> {
+    pub(crate) fn last_word(&self) -> Option<&'static str> {
         let named = if let Form::Call(callee, _) = &self.is { callee } else { self };
         match named.is {
             Form::Name(word) | Form::Attribute(_, word) => Some(word.as_str()),
@@ -103,7 +103,7 @@ impl Located<Form> {
     }
 
     /// The names that assigning to it binds.
-    pub fn bound_names(&self, into: &mut Vec<Name>) {
+    pub(crate) fn bound_names(&self, into: &mut Vec<Name>) {
         match &self.is {
             Form::Name(name) => into.push(*name),
             Form::Starred(inner) => recurse(|| inner.bound_names(into)),
@@ -115,7 +115,7 @@ impl Located<Form> {
 
 impl Action {
     /// The statements directly inside it, other than those of a function or a class.
-    pub fn inner(&self) -> Vec<&Statement> {
+    pub(crate) fn inner(&self) -> Vec<&Statement> {
         match self {
             Action::For { body, .. }
             | Action::While(_, body)
@@ -130,7 +130,7 @@ impl Action {
 }
 
 /// The statements of a file.
-pub fn parse(source: Source) -> Result<Vec<Statement>> {
+pub(crate) fn parse(source: Source) -> Result<Vec<Statement>> {
     let text = source.text();
     let place = |range| Loc::new(source, range);
     let converter = Converter { text: &text, place: &place };
@@ -138,7 +138,7 @@ pub fn parse(source: Source) -> Result<Vec<Statement>> {
 }
 
 /// The expression that a string holds, such as the size `"n + 1"`. All its parts are at `loc`.
-pub fn parse_quoted(text: &str, loc: Loc) -> Result<Expression> {
+pub(crate) fn parse_quoted(text: &str, loc: Loc) -> Result<Expression> {
     let converter = Converter { text, place: &|_| loc };
     match converter.tree().map(|tree| converter.suite(tree.root_node())).as_deref() {
         Ok([Located { is: Action::Evaluate(expression), .. }]) => Ok(expression.clone()),

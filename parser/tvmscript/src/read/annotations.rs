@@ -45,7 +45,11 @@ const MAX_UNROLLED_STEPS: i64 = 512;
 
 impl Reader<'_> {
     /// `T.func_attr` and `T.block_attr`. A value may be any Python, unless we act on it.
-    pub fn written_annotations(&mut self, written: &[(Option<Name>, Expression)], loc: Loc) -> Result<()> {
+    pub(crate) fn written_annotations(
+        &mut self,
+        written: &[(Option<Name>, Expression)],
+        loc: Loc,
+    ) -> Result<()> {
         let [(_, all)] = written else { bail!(loc, "expected one dictionary of annotations") };
         let Form::Dict(pairs) = &all.is else {
             let all = self.evaluate(all)?;
@@ -61,7 +65,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn annotations(&mut self, all: Option<Item>) -> Result<()> {
+    pub(crate) fn annotations(&mut self, all: Option<Item>) -> Result<()> {
         match all {
             Some(Item { object: Object::Dict(pairs), .. }) => {
                 pairs.iter().try_for_each(|(key, value)| self.annotation(key, value))

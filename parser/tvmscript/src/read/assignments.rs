@@ -171,7 +171,7 @@ impl Reader<'_> {
     }
 
     /// TVM converts what is stored to the buffer's type.
-    pub fn store(&mut self, buffer: &Rc<Buffer>, at: &[Term], item: &Item, loc: Loc) -> Result<()> {
+    pub(crate) fn store(&mut self, buffer: &Rc<Buffer>, at: &[Term], item: &Item, loc: Loc) -> Result<()> {
         let dtype = buffer.dtype.with_lanes(1);
         let term = item.term_of(dtype).or_else(|_| item.term()?.cast(dtype))?;
         self.spend(term.size, loc)?;

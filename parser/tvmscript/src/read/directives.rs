@@ -28,12 +28,12 @@ const DIRECTIVES: [&str; 19] = [
     "where",
 ];
 
-pub fn is_directive(name: &str) -> bool {
+pub(crate) fn is_directive(name: &str) -> bool {
     DIRECTIVES.contains(&name) || name.starts_with("axis.")
 }
 
 impl Reader<'_> {
-    pub fn directive(&mut self, name: &str, arguments: Arguments) -> Result<Object> {
+    pub(crate) fn directive(&mut self, name: &str, arguments: Arguments) -> Result<Object> {
         let loc = arguments.loc;
         match name {
             "where" => self.predicate(arguments)?,

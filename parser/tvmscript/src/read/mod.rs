@@ -8,7 +8,7 @@ mod loops;
 mod statements;
 mod threads;
 
-pub use directives::is_directive;
+pub(crate) use directives::is_directive;
 
 use crate::dtype::DType;
 use crate::emit::Emitter;
@@ -26,7 +26,7 @@ use terrace_dialects::func::{EXTENT_ATTR, Func, Return};
 use terrace_dialects::tir::{self, LoopKind};
 use terrace_ir::{Attr, Body, Expr, Loc, Map, Name, Result, Set, Type, Value, bail, ensure};
 
-pub struct Reader<'p> {
+pub(crate) struct Reader<'p> {
     pub program: &'p mut Program,
     pub out: Emitter,
     pub scope: Scope,
@@ -63,7 +63,7 @@ struct Context {
     reducer: Option<Rc<[Combiner]>>,
 }
 
-pub fn function(program: &mut Program, position: usize) -> Result<(Body, Pending)> {
+pub(crate) fn function(program: &mut Program, position: usize) -> Result<(Body, Pending)> {
     let (symbol, found) = (program.symbols[position], &program.found.functions[position]);
     let (definition, outer) = (found.definition.clone(), found.scope);
     let placeholders = vec![Type::none(); definition.parameters.len()];

@@ -14,7 +14,7 @@ use terrace_ir::{Block, Loc, Place, Result, bail, ensure};
 
 impl Reader<'_> {
     /// Reads up to the end or a `return`, whose value it gives.
-    pub fn statements(&mut self, body: &[Statement]) -> Result<Option<Item>> {
+    pub(crate) fn statements(&mut self, body: &[Statement]) -> Result<Option<Item>> {
         let end = body.last().and_then(|last| last.loc.span()).map_or(0, |(_, range)| range.end);
         let outer = std::mem::replace(&mut self.body_end, end);
         let mut returned = None;

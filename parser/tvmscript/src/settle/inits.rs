@@ -7,7 +7,7 @@ use terrace_analysis::{Facts, accesses};
 use terrace_dialects::tir::{AxisKind, Block, For, If, Init};
 use terrace_ir::{Body, Builder, Cond, Expr, Place};
 
-pub fn settle_inits(ir: &mut Body, pending: &Pending) {
+pub(crate) fn settle_inits(ir: &mut Body, pending: &Pending) {
     for &init in &pending.inits {
         let block = ir.parent(init.op()).and_then(|parent| ir.cast::<Block>(parent));
         let axes = block.into_iter().flat_map(|block| block.axes(ir));

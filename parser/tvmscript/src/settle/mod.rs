@@ -7,14 +7,14 @@ mod phases;
 mod storage;
 mod sums;
 
-pub use inits::settle_inits;
+pub(crate) use inits::settle_inits;
 
 use terrace_dialects::tir::{Alloc, Block, For, Init};
 use terrace_ir::{Body, Diagnostic, Expr, Map, Result, Value};
 
 /// What reading a function has learnt beyond its ops.
 #[derive(Default)]
-pub struct Pending {
+pub(crate) struct Pending {
     pub inits: Vec<Init>,
     /// The value of each reduce axis at which TVM runs the init.
     pub starts: Map<Value, Expr>,
@@ -23,7 +23,7 @@ pub struct Pending {
 }
 
 /// Takes a verified function whose inits are settled.
-pub fn settle(ir: &mut Body, pending: &Pending, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+pub(crate) fn settle(ir: &mut Body, pending: &Pending, warnings: &mut Vec<Diagnostic>) -> Result<()> {
     nests::enclose(ir);
     for block in ir.all::<Block>(ir.root()) {
         let block = nests::straighten(ir, block);

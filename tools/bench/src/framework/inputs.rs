@@ -7,12 +7,12 @@ const OPS_PER_GROUP: usize = 6;
 /// Groups of six ops, of which one folds and one is a duplicate. A group reads `%x` and defines
 /// `%y`. `#` stands for its position, which makes names unique, and `$` for a constant of its own.
 #[derive(Clone, Copy)]
-pub struct Mix {
+pub(crate) struct Mix {
     pub name: &'static str,
     groups: &'static [&'static str],
 }
 
-pub const SIMPLE: Mix = Mix {
+pub(crate) const SIMPLE: Mix = Mix {
     name: "simple",
     groups: &["%a# = arith.addi %x, %p : i32
 %b# = arith.addi %x, %p : i32
@@ -22,7 +22,7 @@ pub const SIMPLE: Mix = Mix {
 %y = arith.muli %e#, %p : i32"],
 };
 
-pub const VARIED: Mix = Mix {
+pub(crate) const VARIED: Mix = Mix {
     name: "varied",
     groups: &[
         "%a# = arith.constant $ : i32
@@ -47,7 +47,7 @@ pub const VARIED: Mix = Mix {
 };
 
 /// Functions of about `ops` ops each, in one chain so that none is dead.
-pub fn arithmetic(out: &mut dyn Write, mix: Mix, functions: usize, ops: usize) -> Result<()> {
+pub(crate) fn arithmetic(out: &mut dyn Write, mix: Mix, functions: usize, ops: usize) -> Result<()> {
     let groups = ops / OPS_PER_GROUP;
     for function in 0..functions {
         writeln!(out, "func.func @f{function}(%v0: i32, %p: i32, %q: i32, %r: f32) -> i32 {{")?;
@@ -63,12 +63,12 @@ pub fn arithmetic(out: &mut dyn Write, mix: Mix, functions: usize, ops: usize) -
 }
 
 /// One function of this many ops.
-pub fn ops(out: &mut dyn Write, count: usize) -> Result<()> {
+pub(crate) fn ops(out: &mut dyn Write, count: usize) -> Result<()> {
     arithmetic(out, VARIED, 1, count)
 }
 
 /// Nests of `tir.for`, for Terrace only. There are several, so that start-up does not hide their cost.
-pub fn nesting(out: &mut dyn Write, depth: usize) -> Result<()> {
+pub(crate) fn nesting(out: &mut dyn Write, depth: usize) -> Result<()> {
     for function in 0..10 {
         writeln!(out, "func.func @f{function}(%v0: i32, %p: i32, %out: !tir.buffer<[1], i32>) {{")?;
         for level in 0..depth {
@@ -80,7 +80,7 @@ pub fn nesting(out: &mut dyn Write, depth: usize) -> Result<()> {
 }
 
 /// A chain of blocks, joined by an unregistered branch.
-pub fn blocks(out: &mut dyn Write, count: usize) -> Result<()> {
+pub(crate) fn blocks(out: &mut dyn Write, count: usize) -> Result<()> {
     writeln!(out, "func.func @f(%v0: i32, %p: i32) -> i32 {{")?;
     for at in 1..=count {
         writeln!(out, "\"user.br\"()[^b{at}] : () -> ()\n^b{at}:")?;
@@ -90,7 +90,7 @@ pub fn blocks(out: &mut dyn Write, count: usize) -> Result<()> {
 }
 
 /// Functions that each call the one before.
-pub fn symbols(out: &mut dyn Write, count: usize) -> Result<()> {
+pub(crate) fn symbols(out: &mut dyn Write, count: usize) -> Result<()> {
     writeln!(out, "func.func private @f0(i32) -> i32")?;
     for at in 1..=count {
         writeln!(out, "func.func @f{at}(%x: i32) -> i32 {{")?;

@@ -18,7 +18,7 @@ const START_UP_RUNS: u32 = 51;
 const SCALING_RUNS: u32 = 3;
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub(crate) struct Flags {
     /// The terrace-opt to time
     #[arg(long, default_value = "target/release/terrace-opt")]
     terrace_opt: PathBuf,
@@ -33,7 +33,7 @@ pub struct Flags {
     runs: u32,
 }
 
-pub fn measure(flags: &Flags) -> std::result::Result<(), Failure> {
+pub(crate) fn measure(flags: &Flags) -> std::result::Result<(), Failure> {
     let tables = || {
         let folder = tempfile::tempdir()?;
         start_up(flags, folder.path())?;

@@ -5,14 +5,14 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
-pub struct Cost {
+pub(crate) struct Cost {
     pub time: Duration,
     pub peak_mib: f64,
 }
 
 /// Runs a command, which must succeed. Linux counts this process's own peak towards a child's, so
 /// the caller must never hold a large input or output in memory.
-pub fn run(command: &mut Command) -> Result<Cost> {
+pub(crate) fn run(command: &mut Command) -> Result<Cost> {
     let started = Instant::now();
     let child =
         command.spawn().map_err(|reason| Error::other(format!("cannot run {command:?}: {reason}")))?;

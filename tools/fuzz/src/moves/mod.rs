@@ -24,7 +24,7 @@ const MAX_ITERATIONS: i64 = 100_000;
 /// `None` if nothing suited it, or a step was refused.
 type Move = fn(&mut Player<'_, '_>) -> Option<()>;
 
-pub struct Player<'a, 'b> {
+pub(crate) struct Player<'a, 'b> {
     schedule: &'a mut Schedule<'b>,
     dice: &'a mut Dice,
     tally: &'a mut Tally,
@@ -36,7 +36,7 @@ pub struct Player<'a, 'b> {
 }
 
 /// Takes random steps. It fails if one leaves invalid IR, or is refused and still changes the IR.
-pub fn play(
+pub(crate) fn play(
     schedule: &mut Schedule<'_>,
     dice: &mut Dice,
     tally: &mut Tally,

@@ -10,9 +10,9 @@ use scalars::Element;
 use terrace_ir::{Atom, Expr, Name};
 
 /// The name of the one function.
-pub const ENTRY: &str = "f";
+pub(crate) const ENTRY: &str = "f";
 
-pub struct Program {
+pub(crate) struct Program {
     pub text: String,
     /// The values of its symbolic extents.
     pub extents: Vec<(Name, i64)>,
@@ -24,7 +24,7 @@ pub struct Program {
 
 /// Makes a program of tensor stages or of loop nests. Only the latter may speculate. A large one has room
 /// for the tiles of the automatic rules.
-pub fn generate(dice: &mut Dice, may_speculate: bool, is_large: bool) -> Program {
+pub(crate) fn generate(dice: &mut Dice, may_speculate: bool, is_large: bool) -> Program {
     let (is_symbolic, usual) = (dice.percent(45), Element::random(dice));
     let (is_nests, is_speculative) = (dice.percent(28), dice.percent(60) && may_speculate);
     let mut writer = Writer {

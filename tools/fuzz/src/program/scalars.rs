@@ -17,7 +17,7 @@ pub(super) enum Element {
 use Element::*;
 
 impl Element {
-    pub fn random(dice: &mut Dice) -> Element {
+    pub(crate) fn random(dice: &mut Dice) -> Element {
         let width = dice.one_of([1, 3, 5, 8, 8, 8, 12, 16, 16, 24, 32, 33, 64, 64, 65, 128]);
         dice.weighted(&[
             (6, Float(32)),
@@ -33,12 +33,12 @@ impl Element {
         ])
     }
 
-    pub fn is_float(self) -> bool {
+    pub(crate) fn is_float(self) -> bool {
         matches!(self, Float(_) | BFloat)
     }
 
     /// The type that reading an element gives.
-    pub fn scalar(self) -> Element {
+    pub(crate) fn scalar(self) -> Element {
         match self {
             Signed(width) | Unsigned(width) => Signless(width),
             other => other,
@@ -54,7 +54,7 @@ impl Element {
     }
 
     /// The name of an op that has a float and an integer form, given their names.
-    pub fn either<'a>(self, float: &'a str, integer: &'a str) -> &'a str {
+    pub(crate) fn either<'a>(self, float: &'a str, integer: &'a str) -> &'a str {
         if self.is_float() { float } else { integer }
     }
 }

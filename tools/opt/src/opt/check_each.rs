@@ -115,7 +115,7 @@ impl Baseline {
 }
 
 impl<'a> CheckEach<'a> {
-    pub fn new(flags: &'a Flags) -> CheckEach<'a> {
+    pub(crate) fn new(flags: &'a Flags) -> CheckEach<'a> {
         CheckEach { flags, functions: None, has_entry: false, remarks: Vec::new() }
     }
 

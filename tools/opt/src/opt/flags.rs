@@ -1,9 +1,11 @@
 //! The command line of an opt tool.
 
+use crate::command_line::read_matches;
 use crate::{Failure, Random, parse_dimension};
+use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use terrace_ir::{Name, PrintOptions, Result};
 use terrace_passes::pipeline;
 use terrace_rewrite::{Pass, Pipeline, Step};
@@ -11,6 +13,16 @@ use terrace_rules::{Choice, schedule_pipeline};
 use terrace_target::Target;
 
 const PASSES: &str = "Passes, run in the order given";
+
+const EXAMPLES: &[&str] = &[
+    "in.mlir --canonicalize --cse -o out.mlir",
+    "in.mlir --pass-pipeline='builtin.module(inline,func.func(cse),symbol-dce)'",
+    "in.mlir --inline='max-ops=500' --mlir-print-ir-after-all",
+    "in.mlir --canonicalize --trace-patterns",
+    "in.mlir --target llvm --lower --print-ir-diff",
+    "in.mlir --target llvm --lower --check-each --dim n=33",
+    "errors.mlir --split-input-file --verify-diagnostics",
+];
 
 /// Reads IR, checks it, runs passes on it, and prints it.
 #[derive(Parser)]
@@ -86,6 +98,34 @@ pub(super) struct Flags {
     #[arg(long)]
     pub mlir_print_ir_after_all: bool,
 
+    /// Print the IR on standard error before these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = pass_names(), hide_possible_values = true)]
+    pub mlir_print_ir_before: Vec<String>,
+
+    /// Print the IR on standard error after these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',', value_parser = pass_names(), hide_possible_values = true)]
+    pub mlir_print_ir_after: Vec<String>,
+
+    /// Print the IR after a pass only if the pass changed it
+    #[arg(long)]
+    pub mlir_print_ir_after_change: bool,
+
+    /// Print what a pass changed as a diff, in place of the IR after it
+    #[arg(long)]
+    pub print_ir_diff: bool,
+
+    /// Print on standard error which patterns fired on each op, and why the others did not
+    #[arg(long)]
+    pub trace_patterns: bool,
+
+    /// Where to write the reproducer if a pass panics [default: a new temporary file]
+    #[arg(long, value_name = "FILE")]
+    pub mlir_pass_pipeline_crash_reproducer: Option<PathBuf>,
+
+    /// Print the reference of this tool's ops, types, attributes and passes as Markdown, and read nothing
+    #[arg(long, conflicts_with = "file")]
+    pub print_reference: bool,
+
     /// Print the time of each step on standard error
     #[arg(long)]
     pub mlir_timing: bool,
@@ -109,20 +149,16 @@ pub(super) struct Flags {
 
 impl Flags {
     /// Reads the process's arguments. `--help`, `--version` and unknown flags end the process.
-    pub fn read() -> Result<(Flags, Pipeline), Failure> {
-        let arguments: Vec<_> = std::env::args_os().collect();
-        let program = arguments.first().and_then(|path| Path::new(path).file_stem());
-        let program = program.map_or("opt".into(), |name| name.to_string_lossy().into_owned());
-        let command = Flags::command().after_help(examples(&program)).name(program);
-        let command = command.args(Pass::all().into_iter().map(pass_flag));
-        let arguments: Vec<_> = arguments.into_iter().map(|argument| respell(argument, &command)).collect();
-        let matches = command.get_matches_from(arguments);
+    pub(crate) fn read() -> Result<(Flags, Pipeline), Failure> {
+        let command = Flags::command().args(Pass::all().into_iter().map(pass_flag));
+        let arguments = std::env::args_os().map(|argument| respell(argument, &command)).collect();
+        let matches = read_matches(command, EXAMPLES, arguments);
         let flags = Flags::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let pipeline = flags.pipeline(&matches).map_err(Failure::Usage)?;
         Ok((flags, pipeline))
     }
 
-    pub fn print_options(&self) -> PrintOptions {
+    pub(crate) fn print_options(&self) -> PrintOptions {
         PrintOptions { generic: self.mlir_print_op_generic, locations: self.mlir_print_debuginfo }
     }
 
@@ -177,14 +213,6 @@ fn respell(argument: OsString, command: &Command) -> OsString {
     format!("--{name}{}{rest}", if rest.starts_with('{') { "=" } else { "" }).into()
 }
 
-fn examples(program: &str) -> String {
-    format!(
-        "Examples:
-  {program} in.mlir --canonicalize --cse -o out.mlir
-  {program} in.mlir --pass-pipeline='builtin.module(inline,func.func(cse),symbol-dce)'
-  {program} in.mlir --inline='max-ops=500' --mlir-print-ir-after-all
-  {program} in.mlir --target llvm --lower --mlir-print-ir-after-all
-  {program} in.mlir --target llvm --lower --check-each --dim n=33
-  {program} errors.mlir --split-input-file --verify-diagnostics"
-    )
+fn pass_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(Pass::all().into_iter().map(|pass| pass.name))
 }

@@ -5,8 +5,11 @@ mod expectations;
 mod flags;
 mod graph;
 mod instruments;
+mod reference;
 
+use crate::command_line::program_name;
 use crate::input::parse_part;
+use crate::reproducer::{Progress, Reproducer};
 use crate::{Failure, read_source, report, run_command, write_output};
 use check_each::{CheckEach, has_extent};
 use flags::Flags;
@@ -15,7 +18,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use terrace_ir::{Diagnostic, Loc, Name, Severity, Source, error, print};
 use terrace_parser::ParseOptions;
-use terrace_rewrite::{PassManager, Pipeline};
+use terrace_rewrite::{PassManager, Pipeline, trace_patterns};
 
 const SPLIT_MARKER: &str = "// -----";
 
@@ -23,6 +26,9 @@ const SPLIT_MARKER: &str = "// -----";
 pub fn opt_main() -> ExitCode {
     run_command(|| {
         let (flags, pipeline) = Flags::read()?;
+        if flags.print_reference {
+            return write_output(flags.output.as_deref(), reference::markdown(&program_name()).as_bytes());
+        }
         if flags.mlir_disable_threading {
             let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
             one_thread.build_global().map_err(|e| error!(Loc::UNKNOWN, "cannot disable threading: {e}"))?;
@@ -91,17 +97,32 @@ impl Tool<'_> {
     ) -> Result<(String, Vec<Diagnostic>), Vec<Diagnostic>> {
         let flags = self.flags;
         let options = ParseOptions { allow_unregistered: flags.allow_unregistered_dialect };
-        let mut module = self.timing.measure("parse and check", || parse_part(source, part, options))?;
+        let parse = || parse_part(source, part.clone(), options);
+        let mut module = self.timing.measure("parse and check", parse)?;
         self.unknown_extents.retain(|&(name, _)| !has_extent(&module, name));
         // It is no mistake if the pipeline succeeds, since an earlier pass may add the schedule.
         let unknown = flags.apply_schedule.and_then(|choice| choice.check(&module).err());
-        let (mut checker, mut dump) = (CheckEach::new(flags), IrDump(flags));
-        // The interpreter takes only verified IR.
-        let manager =
-            PassManager::new(flags.target.as_ref()).verify_each(flags.verify_each || flags.check_each);
-        let manager = if flags.check_each { manager.instrument(&mut checker) } else { manager };
-        let outcome =
-            manager.instrument(&mut dump).instrument(&mut self.timing).run(&self.pipeline, &mut module);
+        let (mut checker, mut dump) = (CheckEach::new(flags), IrDump::new(flags));
+        let passes = |progress: &mut Progress| {
+            // The interpreter takes only verified IR.
+            let manager =
+                PassManager::new(flags.target.as_ref()).verify_each(flags.verify_each || flags.check_each);
+            let manager = if flags.check_each { manager.instrument(&mut checker) } else { manager };
+            manager
+                .instrument(&mut dump)
+                .instrument(&mut self.timing)
+                .instrument(progress)
+                .run(&self.pipeline, &mut module)
+        };
+        let reproducer = Reproducer {
+            pipeline: &self.pipeline,
+            target: flags.target.as_ref(),
+            tool: &(program_name()
+                + if options.allow_unregistered { " --allow-unregistered-dialect" } else { "" }),
+            path: flags.mlir_pass_pipeline_crash_reproducer.as_deref(),
+        };
+        let run = || reproducer.run(passes, || parse().ok());
+        let outcome = if flags.trace_patterns { trace_patterns(instruments::log, run) } else { run() };
         if outcome.is_err() && unknown.is_some() {
             self.misuse = unknown;
         }

@@ -1,13 +1,23 @@
 //! The command line of a run tool.
 
-use crate::Choice;
+use crate::{Choice, DEFAULT_TARGET};
+use clap::Parser;
 use clap::builder::NonEmptyStringValueParser;
-use clap::{CommandFactory, FromArgMatches, Parser};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use terrace_interp::Values;
 use terrace_ir::Name;
 use terrace_opt_driver::{Random, parse_dimension};
 use terrace_target::Target;
+
+pub(super) const EXAMPLES: &[&str] = &[
+    "matmul.mlir --input '[[1,2],[3,4]]' --input '[[5],[6]]'",
+    "matmul.mlir --input a=a.npy --input b=b.npy --output c.npy",
+    "matmul.mlir --dim m=64 --dim k=100 --dim n=33 --check",
+    "matmul.mlir --dim m=1024,k=1024,n=1024 --bench --json",
+    "matmul.mlir --target opencl --device 0 --dim m=1024,k=1024,n=1024 --bench",
+    "kernels.py --entry softmax --dim n=100 --check",
+    "--list-devices",
+];
 
 /// Compiles a program and runs it.
 #[derive(Parser)]
@@ -18,7 +28,7 @@ pub(super) struct Flags {
     pub file: Option<PathBuf>,
 
     /// What runs it, such as interp, llvm, llvm:x86-64-v3, opencl or cuda
-    #[arg(long, value_name = "T", default_value = "llvm")]
+    #[arg(long, value_name = "T", default_value = DEFAULT_TARGET)]
     pub target: Target,
 
     /// The device for opencl or cuda: its number in --list-devices, or a part of its name [default: a GPU]
@@ -83,29 +93,7 @@ pub(super) struct Flags {
 }
 
 impl Flags {
-    /// Reads the process's arguments. `--help`, `--version` and unknown flags end the process.
-    pub fn read() -> Flags {
-        let path = std::env::args_os().next().unwrap_or_default();
-        let program =
-            Path::new(&path).file_stem().map_or("run".into(), |name| name.to_string_lossy().into_owned());
-        let matches = Flags::command().after_help(examples(&program)).name(program).get_matches();
-        Flags::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
-    }
-
-    pub fn values(&self) -> Values {
+    pub(crate) fn values(&self) -> Values {
         self.random.unwrap_or_default().into()
     }
-}
-
-fn examples(program: &str) -> String {
-    format!(
-        "Examples:
-  {program} matmul.mlir --input '[[1,2],[3,4]]' --input '[[5],[6]]'
-  {program} matmul.mlir --input a=a.npy --input b=b.npy --output c.npy
-  {program} matmul.mlir --dim m=64 --dim k=100 --dim n=33 --check
-  {program} matmul.mlir --dim m=1024,k=1024,n=1024 --bench --json
-  {program} matmul.mlir --target opencl --device 0 --dim m=1024,k=1024,n=1024 --bench
-  {program} kernels.py --entry softmax --dim n=100 --check
-  {program} --list-devices"
-    )
 }

@@ -20,14 +20,13 @@ use summary::Output;
 use terrace_analysis::check_accesses_at;
 use terrace_interp::{Agreement, Arguments, Coverage, Reference, Signature};
 use terrace_ir::Symbols;
-use terrace_opt_driver::{replace_file, report, run_command, write_output};
+use terrace_opt_driver::{read_flags, replace_file, report, run_command, write_output};
 use terrace_runtime::device::Activity;
 use terrace_runtime::{linked, npy};
-use terrace_target::Kind;
 
 /// The whole `main` of a run tool. It runs every op that the program links.
 pub fn run_main() -> ExitCode {
-    run_command(|| run(&Flags::read()))
+    run_command(|| run(&read_flags(flags::EXAMPLES)))
 }
 
 fn run(flags: &Flags) -> Result<(), Failure> {
@@ -65,7 +64,7 @@ fn run(flags: &Flags) -> Result<(), Failure> {
     let promised = promised.as_ref().unwrap_or(&module);
     let reference =
         flags.check.then(|| Reference::new(promised, entry, &arguments, Coverage::Sample)).transpose()?;
-    if !flags.bounds_checks && options.target.kind() != Kind::Interp {
+    if !options.checks_accesses() {
         // Compiled code checks nothing, but known extents expose most mistakes in shapes.
         let function = Symbols::new(&module).body(entry).expect("it has a signature");
         check_accesses_at(function, &arguments.extents.iter().collect_vec())?;

@@ -41,7 +41,7 @@ impl Output<'_> {
         format!("{}{shape}", self.port.element)
     }
 
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let (label, ty, count) = (&self.port.label, self.type_text(), self.count());
         if count <= MAX_FULL {
             // Outer brackets stand apart, since FileCheck reads `[[` as the start of a variable.
@@ -61,7 +61,7 @@ impl Output<'_> {
         format!("{label}: {ty} = [{first}, ..., {last}]{numbers}{nans}")
     }
 
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let mut summary =
             json!({"name": self.port.label, "type": self.port.element.to_string(), "shape": self.sizes()});
         if self.count() <= MAX_FULL {

@@ -5,55 +5,55 @@ use num_integer::Integer;
 use rand::Rng;
 use rand::rngs::SmallRng;
 
-pub fn power(exponent: u32) -> BigInt {
+pub(crate) fn power(exponent: u32) -> BigInt {
     BigInt::from(1) << exponent
 }
 
-pub fn unsigned(x: &BigInt, width: u32) -> BigInt {
+pub(crate) fn unsigned(x: &BigInt, width: u32) -> BigInt {
     x.mod_floor(&power(width))
 }
 
-pub fn signed(x: &BigInt, width: u32) -> BigInt {
+pub(crate) fn signed(x: &BigInt, width: u32) -> BigInt {
     unsigned(&(x + power(width - 1)), width) - power(width - 1)
 }
 
-pub fn read(bits: &BigInt, width: u32, is_signed: bool) -> BigInt {
+pub(crate) fn read(bits: &BigInt, width: u32, is_signed: bool) -> BigInt {
     if is_signed { signed(bits, width) } else { unsigned(bits, width) }
 }
 
-pub fn saturate(x: BigInt, width: u32, is_signed: bool) -> BigInt {
+pub(crate) fn saturate(x: BigInt, width: u32, is_signed: bool) -> BigInt {
     let least = if is_signed { -power(width - 1) } else { BigInt::ZERO };
     x.clamp(least.clone(), least + power(width) - 1)
 }
 
 /// A numerator, and a denominator above 0.
 #[derive(Clone)]
-pub struct Ratio(pub BigInt, pub BigInt);
+pub(crate) struct Ratio(pub BigInt, pub BigInt);
 
 impl Ratio {
-    pub fn whole(x: BigInt) -> Ratio {
+    pub(crate) fn whole(x: BigInt) -> Ratio {
         Ratio(x, 1.into())
     }
 
     /// Times 2 to the power of `exponent`.
-    pub fn scaled(&self, exponent: i64) -> Ratio {
+    pub(crate) fn scaled(&self, exponent: i64) -> Ratio {
         Ratio(&self.0 << exponent.max(0), &self.1 << (-exponent).max(0))
     }
 
-    pub fn floor(&self) -> BigInt {
+    pub(crate) fn floor(&self) -> BigInt {
         self.0.div_floor(&self.1)
     }
 }
 
 /// An IEEE format.
 #[derive(Clone, Copy)]
-pub struct Float {
+pub(crate) struct Float {
     pub name: &'static str,
     exponent_bits: u32,
     fraction_bits: u32,
 }
 
-pub const FLOATS: [Float; 4] = [
+pub(crate) const FLOATS: [Float; 4] = [
     Float { name: "f16", exponent_bits: 5, fraction_bits: 10 },
     Float { name: "bf16", exponent_bits: 8, fraction_bits: 7 },
     Float { name: "f32", exponent_bits: 8, fraction_bits: 23 },
@@ -74,7 +74,7 @@ impl Float {
     }
 
     /// The value of these bits. NaN is 0, and an infinity is a huge power of two.
-    pub fn value(self, bits: &BigInt) -> Ratio {
+    pub(crate) fn value(self, bits: &BigInt) -> Ratio {
         let (magnitude, hidden) = (bits % self.sign(), power(self.fraction_bits));
         let (exponent, fraction) = magnitude.div_rem(&hidden);
         let exponent = i64::try_from(exponent).unwrap();
@@ -89,7 +89,7 @@ impl Float {
     }
 
     /// The bits nearest to `x` over 2 to the power of `fraction`, ties to even.
-    pub fn nearest(self, x: &BigInt, fraction: i64) -> BigInt {
+    pub(crate) fn nearest(self, x: &BigInt, fraction: i64) -> BigInt {
         if *x == BigInt::ZERO {
             return BigInt::ZERO;
         }
@@ -104,7 +104,7 @@ impl Float {
     }
 
     /// Mostly between two powers of two, and sometimes zero, subnormal, infinite or NaN.
-    pub fn random(self, low: i64, high: i64, rng: &mut SmallRng) -> BigInt {
+    pub(crate) fn random(self, low: i64, high: i64, rng: &mut SmallRng) -> BigInt {
         let top = 2 * self.bias() + 1;
         let exponent = match rng.random_range(0..10) {
             0 => 0,

@@ -45,7 +45,7 @@ struct Region<'p> {
 }
 
 #[derive(Default)]
-pub struct Streams<'p> {
+pub(crate) struct Streams<'p> {
     /// Whether depths start at 1 and grow, rather than being as declared.
     is_sizing: bool,
     regions: BTreeMap<u64, Region<'p>>,
@@ -55,11 +55,11 @@ pub struct Streams<'p> {
 }
 
 impl<'p> Streams<'p> {
-    pub fn new(is_sizing: bool) -> Self {
+    pub(crate) fn new(is_sizing: bool) -> Self {
         Streams { is_sizing, ..Streams::default() }
     }
 
-    pub fn depths(&self) -> Vec<StreamDepth> {
+    pub(crate) fn depths(&self) -> Vec<StreamDepth> {
         let all = self.depths.iter().flat_map(|(plan, depths)| plan.declarations.iter().zip(depths));
         all.map(|(it, &needed)| StreamDepth {
             name: it.name.clone(),
@@ -71,7 +71,7 @@ impl<'p> Streams<'p> {
     }
 
     /// Runs one step, unless it has to wait.
-    pub fn step(&mut self, step: &'p Flow, tasks: &Tasks<'_>, frame: &mut Frame) -> Result<bool> {
+    pub(crate) fn step(&mut self, step: &'p Flow, tasks: &Tasks<'_>, frame: &mut Frame) -> Result<bool> {
         let Some(wait) = self.attempt(step, tasks, frame)? else { return Ok(true) };
         let running = tasks.running();
         let mut regions = self.regions.values_mut().rev();

@@ -16,7 +16,7 @@ impl Streams<'_> {
     /// Follows the waits from the first task to their cause, and either deepens a stream or reports it.
     /// `None` if the cause is not in a dataflow region.
     #[cold]
-    pub fn resolve_stall(&mut self) -> Option<Result<()>> {
+    pub(crate) fn resolve_stall(&mut self) -> Option<Result<()>> {
         let mut task = self.first_running(*self.regions.keys().next()?)?;
         let (mut path, mut seen) = (Vec::new(), Map::default());
         while !seen.contains_key(&task) {

@@ -45,7 +45,7 @@ fn merge_casts<Outer: TypedOp, Inner: TypedOp, Merged: TypedOp>(
 /// A bitcast to the same type is its input.
 fn needless_bitcast(op: Bitcast, rw: &mut Rewriter<'_>) -> Option<()> {
     let x = op.input(rw);
-    require(rw.ty(x) == result_type(rw, op))?;
+    require(rw.ty(x) == result_type(rw, op), "the types differ")?;
     replace(rw, op, x)
 }
 
@@ -57,13 +57,18 @@ fn narrow_extension<Trunc: TypedOp, Ext: TypedOp>(op: Trunc, rw: &mut Rewriter<'
         Ordering::Less => replace_by::<Trunc>(rw, op, &[x]),
         Ordering::Greater => replace_by::<Ext>(rw, op, &[x]),
         // f16 and bf16 differ at one width.
-        Ordering::Equal => require(ty == rw.ty(x)).and_then(|()| replace(rw, op, x)),
+        Ordering::Equal => {
+            require(ty == rw.ty(x), "the two formats differ").and_then(|()| replace(rw, op, x))
+        }
     }
 }
 
 /// Casting there and back gives `x` if the type between is at least as wide.
 fn round_trip<T: TypedOp>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
     let ([middle], x) = (operands(rw, op)?, origin::<T>(rw, op)?);
-    require(rw.ty(x) == result_type(rw, op) && width(rw, middle) >= width(rw, x))?;
+    require(
+        rw.ty(x) == result_type(rw, op) && width(rw, middle) >= width(rw, x),
+        "the trip ends at another type, or passes a narrower one",
+    )?;
     replace(rw, op, x)
 }

@@ -4,7 +4,7 @@ use super::indices::undecided;
 use super::{holds_block, integer, is_integer, require};
 use crate::splice::replace_by_block;
 use terrace_dialects::tir::{self, Alloc, Assert, For, If, Prefetch, Scatter, Store, VStore, View, While};
-use terrace_rewrite::{Rewriter, canonicalization};
+use terrace_rewrite::{Decline, Rewriter, canonicalization};
 
 canonicalization!(
     settle_branch,
@@ -22,8 +22,11 @@ fn settle_branch(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let left = undecided(&guard).filter(|_| truth != Some(false));
     let unknown = condition.filter(|_| truth.is_none());
     let is_decided = left.as_ref().is_none_or(|left| left.is_empty() && unknown.is_none());
-    require(is_decided || unknown != condition || left.as_ref() != Some(&guard))?;
-    require(!holds_block(rw, op))?;
+    require(
+        is_decided || unknown != condition || left.as_ref() != Some(&guard),
+        "none of its tests is decided",
+    )?;
+    require(!holds_block(rw, op), "it holds a block")?;
     let (then, otherwise) = (op.then(rw), op.otherwise(rw));
     match left {
         None => replace_by_block(rw, *op, otherwise),
@@ -38,7 +41,10 @@ fn settle_branch(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// `else {}` goes.
 fn drop_empty_else(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
-    require(rw.first_op(op.otherwise(rw)?).is_none())?;
+    require(
+        rw.first_op(op.otherwise(rw).or_decline("it has no `else`")?).is_none(),
+        "its `else` does something",
+    )?;
     let region = rw.regions(*op)[1];
     rw.take_blocks(region);
     Some(())
@@ -47,8 +53,8 @@ fn drop_empty_else(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
 /// A loop whose range is empty goes.
 fn zero_trip_loop(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
     let (lower, upper) = (op.lower(rw), op.upper(rw));
-    let is_empty = upper.checked_add(&-lower)?.as_constant()? <= 0;
-    require(is_empty && !holds_block(rw, op))?;
+    let is_empty = upper.checked_add(&-lower)?.as_constant().or_decline("its length is not a constant")? <= 0;
+    require(is_empty && !holds_block(rw, op), "its range is not empty, or it holds a block")?;
     rw.erase(op);
     Some(())
 }
@@ -57,7 +63,10 @@ fn zero_trip_loop(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
 fn never_entered(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let test = op.test(rw);
     let exit = rw.last_op(test)?;
-    require(is_integer(rw, rw.operands(exit)[0], 0) && !holds_block(rw, op))?;
+    require(
+        is_integer(rw, rw.operands(exit)[0], 0) && !holds_block(rw, op),
+        "its test is not false, or it holds a block",
+    )?;
     rw.erase(exit);
     replace_by_block(rw, *op, Some(test));
     Some(())
@@ -65,7 +74,7 @@ fn never_entered(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// An assertion of `true` goes.
 fn true_assertion(op: Assert, rw: &mut Rewriter<'_>) -> Option<()> {
-    require(is_integer(rw, op.condition(rw), -1))?;
+    require(is_integer(rw, op.condition(rw), -1), "its condition is not true")?;
     rw.erase(op);
     Some(())
 }
@@ -80,7 +89,10 @@ fn unread_buffer(op: Alloc, rw: &mut Rewriter<'_>) -> Option<()> {
                 continue;
             }
             let stores = rw.is::<Store>(user) || rw.is::<VStore>(user) || rw.is::<Scatter>(user);
-            require((stores || rw.is::<Prefetch>(user)) && rw.enclosing::<tir::Block>(user).is_none())?;
+            require(
+                (stores || rw.is::<Prefetch>(user)) && rw.enclosing::<tir::Block>(user).is_none(),
+                "the buffer is read, or is written in a block",
+            )?;
             writes.push(user);
         }
     }

@@ -3,7 +3,7 @@
 use super::{holds_block, replace, require};
 use terrace_dialects::{te, tir};
 use terrace_ir::{Atom, Body, Cond, Expr, Op, Traits, TypedOp, Value};
-use terrace_rewrite::{Rewriter, canonicalization};
+use terrace_rewrite::{Decline, Rewriter, canonicalization};
 
 canonicalization!(absorb_index, settle_read::<te::Read>, settle_read::<tir::Load>, prune_conditions);
 
@@ -12,11 +12,12 @@ const MAX_ATOMS: usize = 64;
 
 /// `x[%t + 1]`, where `%t` is a constant or `tir.index %i * 4`, is `x[%i * 4 + 1]`.
 fn absorb_index(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (value, expr) = rw.index_operands(op).iter().find_map(|&value| {
+    let known = rw.index_operands(op).iter().find_map(|&value| {
         let expr = tir::known_index(rw, value)?;
         (expr.as_constant().is_some() || may_absorb(rw, op, value, &expr)).then_some((value, expr))
-    })?;
-    require(!holds_block(rw, op))?;
+    });
+    let (value, expr) = known.or_decline("it has no index that can be written out")?;
+    require(!holds_block(rw, op), "it holds a block")?;
     rw.map_indices(op, |index| index.with(value, &expr));
     Some(())
 }
@@ -42,17 +43,20 @@ fn power(expr: &Expr, value: Value) -> usize {
 
 /// The conditions that are not plainly true, or `None` if one is plainly false.
 pub(super) fn undecided(conditions: &[Cond]) -> Option<Vec<Cond>> {
-    require(conditions.iter().all(|condition| condition.as_constant() != Some(false)))?;
+    require(
+        conditions.iter().all(|condition| condition.as_constant() != Some(false)),
+        "a condition is false",
+    )?;
     Some(conditions.iter().filter(|condition| condition.as_constant().is_none()).cloned().collect())
 }
 
 /// A read drops the conditions that are true, and is its `else` value if one is false.
 fn settle_read<T: TypedOp>(read: T, rw: &mut Rewriter<'_>) -> Option<()> {
     let op = read.into();
-    let &[_, otherwise] = rw.plain_operands(op) else { return None };
+    let &otherwise = rw.plain_operands(op).get(1).or_decline("it has no guard")?;
     let guard = rw.guard_field(op, "guard");
     let Some(left) = undecided(&guard) else { return replace(rw, op, otherwise) };
-    require(left.len() < guard.len())?;
+    require(left.len() < guard.len(), "none of its conditions is decided")?;
     if left.is_empty() {
         rw.set_operand_group(op, 1, &[]);
     }
@@ -63,7 +67,8 @@ fn settle_read<T: TypedOp>(read: T, rw: &mut Rewriter<'_>) -> Option<()> {
 /// `tir.holds` drops the conditions that are true.
 fn prune_conditions(op: tir::Holds, rw: &mut Rewriter<'_>) -> Option<()> {
     let conditions = op.conditions(rw);
-    let left = undecided(&conditions).filter(|left| left.len() < conditions.len())?;
+    let left = undecided(&conditions)?;
+    require(left.len() < conditions.len(), "none of its conditions is decided")?;
     op.set_conditions(rw, &left);
     Some(())
 }

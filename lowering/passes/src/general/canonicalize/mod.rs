@@ -12,7 +12,7 @@ mod sums;
 
 use terrace_dialects::{arith, tir};
 use terrace_ir::{AttrKind, Body, Datum, Int, Op, OpState, Traits, Type, TypedOp, Value};
-use terrace_rewrite::{Patterns, Rewriter, canonicalization, pass, rewrite_greedily};
+use terrace_rewrite::{Decline, Patterns, Rewriter, canonicalization, pass, rewrite_greedily};
 
 pass! {
     /// Folds constants, removes dead ops, and rewrites ops to their simplest form.
@@ -26,24 +26,29 @@ canonicalization!(constant_to_the_right);
 
 /// `c + x` is `x + c`, for every commutative op, so that other rules look on one side only.
 fn constant_to_the_right(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    require(rw.has(op, Traits::COMMUTATIVE))?;
+    require(rw.has(op, Traits::COMMUTATIVE), "it is not commutative")?;
     let [lhs, rhs] = operands(rw, op)?;
-    require(is_constant(rw, lhs) && !is_constant(rw, rhs))?;
+    require(is_constant(rw, lhs) && !is_constant(rw, rhs), "no constant stands alone on the left")?;
     rw.set_operands(op, &[rhs, lhs]);
     Some(())
 }
 
-fn require(condition: bool) -> Option<()> {
-    condition.then_some(())
+fn require(condition: bool, otherwise: &str) -> Option<()> {
+    condition.or_decline(otherwise)
 }
 
 fn operands<const N: usize>(ir: &Body, op: impl Into<Op>) -> Option<[Value; N]> {
     ir.operands(op.into()).try_into().ok()
 }
 
+fn definer<T: TypedOp>(ir: &Body, value: Value) -> Option<T> {
+    ir.defined_by(value)
+        .or_decline_with(|| format!("{} does not come from `{}`", ir.show(&value), T::op_name()))
+}
+
 /// The operands of the `T` that defines a value.
 fn inputs<T: TypedOp, const N: usize>(ir: &Body, value: Value) -> Option<[Value; N]> {
-    operands(ir, ir.defined_by::<T>(value)?)
+    operands(ir, definer::<T>(ir, value)?)
 }
 
 /// Both orders of a commutative op's operands.
@@ -57,7 +62,7 @@ fn is_constant(ir: &Body, value: Value) -> bool {
 
 /// The integer that a scalar or vector constant holds in every lane, in the signed range.
 fn integer(ir: &Body, value: Value) -> Option<Int> {
-    let datum = match ir.attr(*ir.defined_by::<arith::Constant>(value)?, "value")?.kind() {
+    let datum = match ir.attr(*definer::<arith::Constant>(ir, value)?, "value")?.kind() {
         AttrKind::Scalar(datum, _) => datum.clone(),
         AttrKind::Dense(dense) if dense.is_splat() && dense.ty().lanes().is_some() => dense.get(0),
         _ => return None,
@@ -73,7 +78,7 @@ fn is_integer(ir: &Body, value: Value, wanted: i64) -> bool {
 /// The `x` of a value that is `~x`.
 fn negated(ir: &Body, value: Value) -> Option<Value> {
     let [x, ones] = inputs::<arith::XOrI, 2>(ir, value)?;
-    is_integer(ir, ones, -1).then_some(x)
+    is_integer(ir, ones, -1).then_some(x).or_decline("the `arith.xori` is not with all ones")
 }
 
 fn result_type(ir: &Body, op: impl Into<Op>) -> Type {

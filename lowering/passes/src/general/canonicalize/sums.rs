@@ -3,7 +3,7 @@
 use super::{either_way, inputs, integer, is_integer, operands, replace, replace_by, require, result_type};
 use terrace_dialects::arith::{self, AddI, DivF, MulF, MulI, NegF, SubI};
 use terrace_ir::{Body, Int, Op, TypedOp, Value};
-use terrace_rewrite::{Rewriter, canonicalization};
+use terrace_rewrite::{Decline, Rewriter, canonicalization};
 
 canonicalization!(
     cancel_in_sum,
@@ -22,7 +22,7 @@ fn cancel_in_sum(op: AddI, rw: &mut Rewriter<'_>) -> Option<()> {
         let [a, b] = inputs::<SubI, 2>(rw, difference)?;
         (b == addend).then_some(a)
     };
-    let a = either_way(operands(rw, op)?).into_iter().find_map(cancel)?;
+    let a = either_way(operands(rw, op)?).into_iter().find_map(cancel).or_decline("nothing cancels")?;
     replace(rw, op, a)
 }
 
@@ -35,7 +35,7 @@ fn cancel_in_difference(op: SubI, rw: &mut Rewriter<'_>) -> Option<()> {
     }
     let [a, b] = inputs::<SubI, 2>(rw, lhs)?;
     let ty = rw.ty(a);
-    require(a == rhs && (ty == ty.scalar() || ty.lanes().is_some()))?;
+    require(a == rhs && (ty == ty.scalar() || ty.lanes().is_some()), "nothing cancels")?;
     let zero = arith::zero(rw, ty);
     replace_by::<SubI>(rw, op, &[zero, b])
 }
@@ -49,7 +49,7 @@ struct Shifted {
 
 fn shifted(ir: &Body, op: Op) -> Option<Shifted> {
     let subtracts = ir.is::<SubI>(op);
-    require(subtracts || ir.is::<AddI>(op))?;
+    require(subtracts || ir.is::<AddI>(op), "a value is neither a sum nor a difference")?;
     let [lhs, rhs] = operands(ir, op)?;
     Some(match integer(ir, rhs) {
         Some(c) => Shifted { x: lhs, is_negated: false, offset: if subtracts { -&c } else { c } },
@@ -60,7 +60,7 @@ fn shifted(ir: &Body, op: Op) -> Option<Shifted> {
 /// `(x + c) + d` is `x + (c + d)`, and likewise with subtraction on either side of either op.
 fn merge_offsets<T: TypedOp>(op: T, rw: &mut Rewriter<'_>) -> Option<()> {
     let outer = shifted(rw, op.into())?;
-    let inner_op = rw.defining_op(outer.x)?;
+    let inner_op = rw.defining_op(outer.x).or_decline("the other operand is an argument")?;
     let inner = shifted(rw, inner_op)?;
     let offset = if outer.is_negated { &outer.offset - &inner.offset } else { &outer.offset + &inner.offset };
     let ty = result_type(rw, op);
@@ -82,7 +82,10 @@ fn add_negation(op: AddI, rw: &mut Rewriter<'_>) -> Option<()> {
         let [b, factor] = inputs::<MulI, 2>(rw, product)?;
         is_integer(rw, factor, -1).then_some([a, b])
     };
-    let difference = either_way(operands(rw, op)?).into_iter().find_map(as_difference)?;
+    let difference = either_way(operands(rw, op)?)
+        .into_iter()
+        .find_map(as_difference)
+        .or_decline("no term is a product with -1")?;
     replace_by::<SubI>(rw, op, &difference)
 }
 

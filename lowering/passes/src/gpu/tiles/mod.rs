@@ -41,12 +41,12 @@ pub(super) struct Lowered {
 }
 
 impl Lowered {
-    pub fn check_registers(&self, threads: i64) -> Result<()> {
+    pub(crate) fn check_registers(&self, threads: i64) -> Result<()> {
         self.products.iter().try_for_each(|&(loc, sums)| units::check_registers(loc, sums, threads))
     }
 
     /// Whether two accesses need no barrier, as they are parts of one pipeline.
-    pub fn are_ordered(&self, ir: &Body, accesses: [&Access; 2]) -> bool {
+    pub(crate) fn are_ordered(&self, ir: &Body, accesses: [&Access; 2]) -> bool {
         self.pipelines.iter().any(|(ops, buffers)| {
             accesses.iter().all(|access| {
                 access.storage(ir).is_some_and(|storage| buffers.contains(&storage))

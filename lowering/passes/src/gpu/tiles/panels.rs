@@ -20,7 +20,7 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    pub fn subscripts(&self, slot: &Expr, row: &Expr, column: &Expr) -> Vec<Expr> {
+    pub(crate) fn subscripts(&self, slot: &Expr, row: &Expr, column: &Expr) -> Vec<Expr> {
         vec![slot.clone(), column.floor_div(self.width), row.clone(), column.modulo(self.width)]
     }
 }
@@ -63,7 +63,12 @@ pub(super) fn check_whole(
 
 impl Tiles {
     /// Gives each tile its shape, and moves the accesses to it that are not in tile ops.
-    pub fn lay_out(ir: &mut Body, launch: Launch, pipelines: &[Pipeline], units: &[Unit]) -> Result<Tiles> {
+    pub(crate) fn lay_out(
+        ir: &mut Body,
+        launch: Launch,
+        pipelines: &[Pipeline],
+        units: &[Unit],
+    ) -> Result<Tiles> {
         let copied = pipelines.iter().flat_map(|pipeline| {
             let (slots, slot) = (pipeline.stages, pipeline.slot(ir, &pipeline.each.variable(ir).into()));
             pipeline

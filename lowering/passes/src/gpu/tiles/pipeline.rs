@@ -137,20 +137,20 @@ impl Pipeline {
     }
 
     /// Whether it runs this product itself, in the warps that do not copy.
-    pub fn takes_over(&self, ir: &Body, unit: &Unit) -> bool {
+    pub(crate) fn takes_over(&self, ir: &Body, unit: &Unit) -> bool {
         self.is_bulk && !ir.is_erased(unit.op.op()) && ir.contains(self.each.op(), unit.op.op())
     }
 
-    pub fn fills(&self, tile: Value) -> bool {
+    pub(crate) fn fills(&self, tile: Value) -> bool {
         self.copies.iter().any(|(_, route)| route.tile == tile)
     }
 
-    pub fn slot(&self, ir: &Body, time: &Expr) -> Expr {
+    pub(crate) fn slot(&self, ir: &Body, time: &Expr) -> Expr {
         (time - self.each.lower(ir)).modulo(self.stages)
     }
 
     /// Returns the ops that it now consists of, and the buffers whose accesses they keep in order.
-    pub fn build(
+    pub(crate) fn build(
         &self,
         ir: &mut Body,
         tiles: &Tiles,

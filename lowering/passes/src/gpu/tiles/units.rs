@@ -57,7 +57,7 @@ fn share_among_warps(Product { shape, element, .. }: &Product) -> [i64; 3] {
 }
 
 impl Unit {
-    pub fn new(ir: &Body, launch: Launch, op: Mma) -> Result<Unit> {
+    pub(crate) fn new(ir: &Body, launch: Launch, op: Mma) -> Result<Unit> {
         let (product, is_group) = (op.product(ir)?, op.groups(ir));
         let [rows, columns, _] = product.shape;
         check_whole(ir, launch, op.op(), product.sums.buffer, product.sums.axes, [rows, columns])?;
@@ -73,35 +73,35 @@ impl Unit {
         Ok(unit)
     }
 
-    pub fn threads(&self) -> i64 {
+    pub(crate) fn threads(&self) -> i64 {
         self.warps.iter().product::<i64>() * WARP
     }
 
-    pub fn sums(&self) -> Value {
+    pub(crate) fn sums(&self) -> Value {
         self.fragment.expect("the sums are in registers")
     }
 
     /// How many strips of 16 rows a warp has.
-    pub fn strips(&self) -> i64 {
+    pub(crate) fn strips(&self) -> i64 {
         self.product.shape[0] / self.warps[0] / WARP_ROWS
     }
 
     /// How many sums of one strip a thread has.
-    pub fn sums_in_strip(&self) -> i64 {
+    pub(crate) fn sums_in_strip(&self) -> i64 {
         self.product.shape[1] / self.warps[1] * WARP_ROWS / WARP
     }
 
-    pub fn sums_in_thread(&self) -> i64 {
+    pub(crate) fn sums_in_thread(&self) -> i64 {
         self.strips() * self.sums_in_strip()
     }
 
     /// Which part of the depth a thread's warp takes.
-    pub fn part(&self, thread: &Expr) -> Expr {
+    pub(crate) fn part(&self, thread: &Expr) -> Expr {
         if self.warps[2] == 1 { 0.into() } else { thread.floor_div(WARP * self.warps[0] * self.warps[1]) }
     }
 
     /// The first row and column of one of the strips of a thread's warp.
-    pub fn corner(&self, thread: &Expr, strip: &Expr) -> [Expr; 2] {
+    pub(crate) fn corner(&self, thread: &Expr, strip: &Expr) -> [Expr; 2] {
         let ([down, across, _], warp) = (self.warps, thread.floor_div(WARP));
         if self.is_group {
             return [self.group_row(thread, strip) + warp.modulo(GROUP / WARP) * WARP_ROWS, 0.into()];
@@ -129,7 +129,7 @@ impl Unit {
         self.product.factors[0].widening == Widening::Float
     }
 
-    pub fn check_layout(&self, ir: &Body, tiles: &Tiles) -> Result<()> {
+    pub(crate) fn check_layout(&self, ir: &Body, tiles: &Tiles) -> Result<()> {
         let crossed = (0..2).find(|&factor| self.is_transposed(tiles, factor));
         match crossed.filter(|_| self.is_group && !self.has_halves()) {
             None => Ok(()),
@@ -142,7 +142,13 @@ impl Unit {
     }
 
     /// Multiplies, or for a group starts to.
-    pub fn start(&self, b: &mut Builder<'_>, tiles: &Tiles, thread: &Expr, registers: &mut Set<Value>) {
+    pub(crate) fn start(
+        &self,
+        b: &mut Builder<'_>,
+        tiles: &Tiles,
+        thread: &Expr,
+        registers: &mut Set<Value>,
+    ) {
         let step = step_depth(self.product.element);
         let steps = self.product.shape[2] / step / self.warps[2];
         if self.is_group {
@@ -160,7 +166,7 @@ impl Unit {
     }
 
     /// Waits for all that has been started.
-    pub fn finish(&self, b: &mut Builder<'_>) {
+    pub(crate) fn finish(&self, b: &mut Builder<'_>) {
         if self.is_group {
             Wait::build(b, Queue::Products, 0);
             FenceSums::build(b, self.sums());

@@ -58,7 +58,7 @@ pub(super) struct Slot {
 
 impl Slot {
     /// Fails the call, naming this argument, unless the condition is true.
-    pub fn check(
+    pub(crate) fn check(
         &self,
         b: &mut Builder<'_>,
         condition: Value,

@@ -33,7 +33,7 @@ fn any(b: &mut Builder<'_>, truths: &[Value]) -> Value {
 }
 
 impl<'a> Tensor<'a> {
-    pub fn receive(b: &mut Builder<'_>, slot: &'a Slot) -> Tensor<'a> {
+    pub(crate) fn receive(b: &mut Builder<'_>, slot: &'a Slot) -> Tensor<'a> {
         check_kind(b, slot, [DLTENSOR, TENSOR_OBJECT], "a tensor");
         let handle = rt::Tensor::emit(b, slot.position);
         b.set_value_name(handle, slot.name);
@@ -82,7 +82,7 @@ impl<'a> Tensor<'a> {
         }
     }
 
-    pub fn check_shape(&self, b: &mut Builder<'_>, extents: &Extents) {
+    pub(crate) fn check_shape(&self, b: &mut Builder<'_>, extents: &Extents) {
         let limbs = self.slot.boundary.limbs.map(|limbs| Expr::from(limbs as i64));
         for (axis, (declared, &found)) in self.slot.shape.iter().chain(&limbs).zip(&self.extents).enumerate()
         {
@@ -92,7 +92,7 @@ impl<'a> Tensor<'a> {
 
     /// Checks strides and address. They mean nothing in an empty tensor, and neither does the
     /// stride of an axis of extent 1.
-    pub fn check_layout(&self, b: &mut Builder<'_>) -> Span<'a> {
+    pub(crate) fn check_layout(&self, b: &mut Builder<'_>) -> Span<'a> {
         let mut dense_strides = Vec::new();
         let mut count = arith::int(b, 1i64, Type::index());
         for &extent in self.extents.iter().rev() {
@@ -124,14 +124,14 @@ impl<'a> Tensor<'a> {
         Span { slot: self.slot, start, end: b.binary::<AddI>(start, bytes), is_empty }
     }
 
-    pub fn lend(&self, b: &mut Builder<'_>) {
+    pub(crate) fn lend(&self, b: &mut Builder<'_>) {
         if matches!(self.slot.home, Home::Either) {
             Lend::build(b, self.handle);
         }
     }
 
     /// The tensor that holds a boxed scalar, as a buffer of rank zero.
-    pub fn as_scalar_buffer(&self, b: &mut Builder<'_>) -> Value {
+    pub(crate) fn as_scalar_buffer(&self, b: &mut Builder<'_>) -> Value {
         let ty = BufferType { shape: Vec::new(), element: self.slot.element, scope: Scope::Global };
         rt::Buffer::emit(b, self.handle, ty.into())
     }
@@ -139,7 +139,7 @@ impl<'a> Tensor<'a> {
 
 impl Span<'_> {
     /// Arguments that are only read may overlap.
-    pub fn check_apart_from(&self, b: &mut Builder<'_>, other: &Span<'_>) {
+    pub(crate) fn check_apart_from(&self, b: &mut Builder<'_>, other: &Span<'_>) {
         let (written, rest) = match (self.slot.is_written, other.slot.is_written) {
             (_, true) => (other.slot, self.slot),
             (true, false) => (self.slot, other.slot),

@@ -73,12 +73,12 @@ fn after_limbs(b: &mut Builder<'_>, limbs: &Expr, bits: Value) -> Value {
 }
 
 impl Wide {
-    pub fn bitwise<T: TypedOp>(&self, other: &Wide) -> Wide {
+    pub(crate) fn bitwise<T: TypedOp>(&self, other: &Wide) -> Wide {
         self.zip(other, |b, x, y| b.binary::<T>(x, y))
     }
 
     /// This integer, or `other` where the condition is true.
-    pub fn unless(&self, condition: Value, other: &Wide) -> Wide {
+    pub(crate) fn unless(&self, condition: Value, other: &Wide) -> Wide {
         self.zip(other, move |b, x, y| b.unless(x, condition, y))
     }
 
@@ -90,7 +90,7 @@ impl Wide {
         })
     }
 
-    pub fn add(&self, b: &mut Builder<'_>, other: &Wide) -> Wide {
+    pub(crate) fn add(&self, b: &mut Builder<'_>, other: &Wide) -> Wide {
         let none = word(b, 0i64);
         Wide::scan(b, self.width, none, |b, at, carry| {
             let (x, y) = (self.limb(b, at), other.limb(b, at));
@@ -101,7 +101,7 @@ impl Wide {
         })
     }
 
-    pub fn subtract(&self, b: &mut Builder<'_>, other: &Wide) -> Wide {
+    pub(crate) fn subtract(&self, b: &mut Builder<'_>, other: &Wide) -> Wide {
         let none = word(b, 0i64);
         Wide::scan(b, self.width, none, |b, at, borrow| {
             let (x, y) = (self.limb(b, at), other.limb(b, at));
@@ -113,7 +113,7 @@ impl Wide {
     }
 
     /// Negates it if `sign` is a limb of ones, and not if it is zero.
-    pub fn with_sign(&self, b: &mut Builder<'_>, sign: Value) -> Wide {
+    pub(crate) fn with_sign(&self, b: &mut Builder<'_>, sign: Value) -> Wide {
         let one = b.binary::<AndI>(sign, 1);
         Wide::scan(b, self.width, one, |b, at, carry| {
             let limb = self.limb(b, at);
@@ -123,13 +123,13 @@ impl Wide {
         })
     }
 
-    pub fn magnitude(&self, b: &mut Builder<'_>) -> Wide {
+    pub(crate) fn magnitude(&self, b: &mut Builder<'_>) -> Wide {
         let sign = self.sign(b);
         self.with_sign(b, sign)
     }
 
     /// Long multiplication, with a row for each limb of the shorter factor.
-    pub fn multiply(&self, b: &mut Builder<'_>, other: &Wide, max_width: u32) -> Wide {
+    pub(crate) fn multiply(&self, b: &mut Builder<'_>, other: &Wide, max_width: u32) -> Wide {
         let (x, y) = if self.significant <= other.significant { (self, other) } else { (other, self) };
         let (count, zero) = (self.count(), word(b, 0i64));
         if !is_long(self.width) {
@@ -159,7 +159,7 @@ impl Wide {
     }
 
     /// The highest pair of limbs that differ decides.
-    pub fn compare(&self, b: &mut Builder<'_>, predicate: IntPredicate, other: &Wide) -> Value {
+    pub(crate) fn compare(&self, b: &mut Builder<'_>, predicate: IntPredicate, other: &Wide) -> Value {
         let step = |b: &mut Builder<'_>, predicate, limbs: [Value; 2], below: Value| {
             let (differ, holds) =
                 (b.compare(limbs[0], Ne, limbs[1]), b.compare(limbs[0], predicate, limbs[1]));
@@ -184,11 +184,11 @@ impl Wide {
     }
 
     /// `self`, unless it stands in this relation to `other`.
-    pub fn extreme(&self, b: &mut Builder<'_>, loses: IntPredicate, other: &Wide) -> Wide {
+    pub(crate) fn extreme(&self, b: &mut Builder<'_>, loses: IntPredicate, other: &Wide) -> Wide {
         self.unless(self.compare(b, loses, other), other)
     }
 
-    pub fn count_ones(&self, b: &mut Builder<'_>) -> Value {
+    pub(crate) fn count_ones(&self, b: &mut Builder<'_>) -> Value {
         let (x, none) = (self.filled(false), word(b, 0i64));
         fold(b, x.significant, none, |b, at, total| {
             let limb = x.limb(b, at);
@@ -197,7 +197,7 @@ impl Wide {
         })
     }
 
-    pub fn leading_zeros(&self, b: &mut Builder<'_>) -> Value {
+    pub(crate) fn leading_zeros(&self, b: &mut Builder<'_>) -> Value {
         let x = self.filled(false);
         let all = word(b, i64::from(x.width));
         let zeros = fold(b, x.count(), all, |b, at, found| {
@@ -209,7 +209,7 @@ impl Wide {
         b.binary::<SubI>(zeros, i64::from(x.width - self.width))
     }
 
-    pub fn trailing_zeros(&self, b: &mut Builder<'_>) -> Value {
+    pub(crate) fn trailing_zeros(&self, b: &mut Builder<'_>) -> Value {
         let (x, all) = (self.filled(false), word(b, i64::from(self.width)));
         fold(b, x.count(), all, |b, step, found| {
             let at = Expr::from(x.count() - 1) - step;
@@ -233,7 +233,7 @@ impl Wide {
     }
 
     /// Shifts right if `direction` is 1, and left if it is -1.
-    pub fn shift(&self, b: &mut Builder<'_>, amount: &Wide, direction: i64, is_signed: bool) -> Wide {
+    pub(crate) fn shift(&self, b: &mut Builder<'_>, amount: &Wide, direction: i64, is_signed: bool) -> Wide {
         let Some(amount) = &amount.constant else {
             let distance = amount.distance(b);
             let start = b.binary::<MulI>(distance, direction);

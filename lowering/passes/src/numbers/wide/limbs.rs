@@ -120,12 +120,16 @@ fn subscripts(element: &[Expr], limb: &Expr) -> Vec<Expr> {
 }
 
 impl Wide {
-    pub fn lazy(width: u32, reads: u32, reader: impl Fn(&mut Builder<'_>, &Expr) -> Value + 'static) -> Wide {
+    pub(crate) fn lazy(
+        width: u32,
+        reads: u32,
+        reader: impl Fn(&mut Builder<'_>, &Expr) -> Value + 'static,
+    ) -> Wide {
         let (reader, significant) = (Rc::new(reader), limb_count(width));
         Wide { width, reader, reads, significant, constant: None, is_in_memory: false }
     }
 
-    pub fn from_limbs(width: u32, limbs: Vec<Value>) -> Wide {
+    pub(crate) fn from_limbs(width: u32, limbs: Vec<Value>) -> Wide {
         let runs = (0..).zip(limbs).collect_vec();
         Wide::lazy(width, 1, move |b, at| match at.as_constant() {
             Some(at) => runs[at as usize].1,
@@ -134,12 +138,12 @@ impl Wide {
     }
 
     /// An element of a buffer of limbs, which must not change while the integer is in use.
-    pub fn stored(width: u32, buffer: Value, element: Vec<Expr>) -> Wide {
+    pub(crate) fn stored(width: u32, buffer: Value, element: Vec<Expr>) -> Wide {
         let loads = Wide::lazy(width, 1, move |b, at| Load::at(b, buffer, &subscripts(&element, at)));
         Wide { is_in_memory: true, ..loads }
     }
 
-    pub fn constant(width: u32, int: &Int) -> Wide {
+    pub(crate) fn constant(width: u32, int: &Int) -> Wide {
         let limbs = limbs_of(int, width).collect_vec();
         let significant = limbs.iter().rposition(|limb| !limb.is_zero()).map_or(0, |top| top as i64 + 1);
         let known = Wide::lazy(width, 1, move |b, at| {
@@ -158,7 +162,7 @@ impl Wide {
     }
 
     /// The limbs of a scalar that the target has.
-    pub fn split(b: &mut Builder<'_>, value: Value) -> Wide {
+    pub(crate) fn split(b: &mut Builder<'_>, value: Value) -> Wide {
         let value = if b.ty(value).is_index() { IndexCast::emit(b, value, Type::i64()) } else { value };
         let width = b.width(value);
         let limb = |bit: u32| {
@@ -169,7 +173,7 @@ impl Wide {
     }
 
     /// The scalar that it is, which the target has.
-    pub fn join(&self, b: &mut Builder<'_>, ty: Type) -> Value {
+    pub(crate) fn join(&self, b: &mut Builder<'_>, ty: Type) -> Value {
         let lowest = self.limb(b, 0);
         if ty.is_index() {
             return IndexCast::emit(b, lowest, ty);
@@ -183,7 +187,7 @@ impl Wide {
     }
 
     /// Makes the limbs from the lowest up. Each step gives a limb and what it carries to the next.
-    pub fn scan(
+    pub(crate) fn scan(
         b: &mut Builder<'_>,
         width: u32,
         carry: Value,
@@ -202,15 +206,15 @@ impl Wide {
         array.map_or_else(|| Wide::from_limbs(width, limbs), |array| Wide::stored(width, array, Vec::new()))
     }
 
-    pub fn count(&self) -> i64 {
+    pub(crate) fn count(&self) -> i64 {
         limb_count(self.width)
     }
 
-    pub fn limb(&self, b: &mut Builder<'_>, at: impl Into<Expr>) -> Value {
+    pub(crate) fn limb(&self, b: &mut Builder<'_>, at: impl Into<Expr>) -> Value {
         (self.reader)(b, &at.into())
     }
 
-    pub fn write(&self, b: &mut Builder<'_>, buffer: Value, element: &[Expr]) {
+    pub(crate) fn write(&self, b: &mut Builder<'_>, buffer: Value, element: &[Expr]) {
         repeat(b, self.count(), |b, at| {
             let limb = self.limb(b, at);
             Store::build(b, limb, buffer, &subscripts(element, at));
@@ -218,25 +222,25 @@ impl Wide {
     }
 
     /// The same integer, with every limb read here.
-    pub fn in_values(&self, b: &mut Builder<'_>) -> Wide {
+    pub(crate) fn in_values(&self, b: &mut Builder<'_>) -> Wide {
         let limbs = (0..self.count()).map(|at| self.limb(b, at)).collect();
         Wide { significant: self.significant, ..Wide::from_limbs(self.width, limbs) }
     }
 
     /// The same integer, in an array of its own.
-    pub fn copied(&self, b: &mut Builder<'_>) -> Wide {
+    pub(crate) fn copied(&self, b: &mut Builder<'_>) -> Wide {
         let array = local_array(b, "limbs", self.count(), limb_type());
         self.write(b, array, &[]);
         Wide { significant: self.significant, ..Wide::stored(self.width, array, Vec::new()) }
     }
 
     /// The same integer, where any limb costs one load.
-    pub fn in_memory(&self, b: &mut Builder<'_>) -> Wide {
+    pub(crate) fn in_memory(&self, b: &mut Builder<'_>) -> Wide {
         if self.is_in_memory { self.clone() } else { self.copied(b) }
     }
 
     /// The form in which an op's result is kept.
-    pub fn settled(self, b: &mut Builder<'_>) -> Wide {
+    pub(crate) fn settled(self, b: &mut Builder<'_>) -> Wide {
         match is_long(self.width) {
             _ if self.constant.is_some() => self,
             false => self.in_values(b),
@@ -246,7 +250,7 @@ impl Wide {
     }
 
     /// The same number in a whole count of limbs, read as signed or not.
-    pub fn filled(&self, is_signed: bool) -> Wide {
+    pub(crate) fn filled(&self, is_signed: bool) -> Wide {
         let (x, top) = (self.clone(), self.count() - 1);
         let spare = self.count() * i64::from(LIMB_BITS) - i64::from(self.width);
         if spare == 0 {
@@ -263,13 +267,13 @@ impl Wide {
     }
 
     /// A limb of ones if it is negative, else of zeros.
-    pub fn sign(&self, b: &mut Builder<'_>) -> Value {
+    pub(crate) fn sign(&self, b: &mut Builder<'_>) -> Value {
         let top = self.filled(true).limb(b, self.count() - 1);
         b.binary::<ShRSI>(top, i64::from(LIMB_BITS) - 1)
     }
 
     /// The same number with a limb at every position: zeros below it, and its extension above.
-    pub fn endless(&self, b: &mut Builder<'_>, is_signed: bool) -> Wide {
+    pub(crate) fn endless(&self, b: &mut Builder<'_>, is_signed: bool) -> Wide {
         let (x, count, zero) = (self.filled(is_signed), self.count(), word(b, 0i64));
         let extension = if is_signed { self.sign(b) } else { zero };
         Wide::lazy(self.width, self.reads + 1, move |b, at| {
@@ -280,7 +284,7 @@ impl Wide {
     }
 
     /// Its low bits, or its extension.
-    pub fn resized(&self, b: &mut Builder<'_>, width: u32, is_signed: bool) -> Wide {
+    pub(crate) fn resized(&self, b: &mut Builder<'_>, width: u32, is_signed: bool) -> Wide {
         if width <= self.width {
             let significant = self.significant.min(limb_count(width));
             return Wide { width, significant, constant: None, ..self.clone() };

@@ -4,44 +4,8 @@ use super::Expander;
 use super::limbs::{Wide, is_long, limb_count, limb_type, limbs_of, local_array, table};
 use terrace_dialects::Shaped;
 use terrace_dialects::arith::{AddI, MulI, SubI};
-use terrace_dialects::tir::{
-    self, BufferType, Extract, Gather, If, Load, Prefetch, Scatter, Store, VLoad, VStore, View, storage_of,
-};
+use terrace_dialects::tir::{self, Access, BufferType, Extract, If, Load, Prefetch, View, storage_of};
 use terrace_ir::{AttrKind, Body, Builder, Cond, Expr, Op, Set, Type, Value};
-
-/// What all the reads and writes of elements have.
-struct Access {
-    buffer: Value,
-    /// What is read or written.
-    value: Value,
-    offsets: Option<Value>,
-    mask: Option<Value>,
-    otherwise: Option<Value>,
-}
-
-impl Access {
-    fn of(ir: &Body, op: Op) -> Option<Access> {
-        let (buffer, value, offsets, mask, otherwise) = match ir.name(op).as_str() {
-            "tir.load" => {
-                ir.cast(op).map(|it: Load| (it.buffer(ir), it.result(ir), None, None, it.otherwise(ir)))
-            }
-            "tir.store" => ir.cast(op).map(|it: Store| (it.buffer(ir), it.value(ir), None, None, None)),
-            "tir.vload" => ir
-                .cast(op)
-                .map(|it: VLoad| (it.buffer(ir), it.result(ir), None, it.mask(ir), it.otherwise(ir))),
-            "tir.vstore" => {
-                ir.cast(op).map(|it: VStore| (it.buffer(ir), it.value(ir), None, it.mask(ir), None))
-            }
-            "tir.gather" => ir.cast(op).map(|it: Gather| {
-                (it.buffer(ir), it.result(ir), Some(it.offsets(ir)), it.mask(ir), it.otherwise(ir))
-            }),
-            _ => ir
-                .cast(op)
-                .map(|it: Scatter| (it.buffer(ir), it.value(ir), Some(it.offsets(ir)), it.mask(ir), None)),
-        }?;
-        Some(Access { buffer, value, offsets, mask, otherwise })
-    }
-}
 
 /// The type of a buffer of wide elements, as one of limbs.
 pub(super) fn with_limb_axis(mut buffer: BufferType) -> Type {

@@ -1,4 +1,4 @@
-//! `terrace-opt`, with the `cx` dialect and its pass.
+//! `terrace-opt`, with the `cx` dialect and its passes.
 
 // Naming the crate links it, which registers all that it declares.
 use custom_dialect as _;

@@ -1,6 +1,6 @@
 //! Lowering each complex value to two floats.
 
-use crate::{Add, Complex, Conj, Constant, Create, Im, Mul, Re};
+use crate::{Add, Complex, Conj, Constant, Create, Im, Mul, Norm, Re};
 use terrace::dialects::arith::{self, AddF, MulF, NegF, SubF};
 use terrace::dialects::builtin::UnrealizedCast;
 use terrace::dialects::tir;
@@ -26,6 +26,7 @@ fn lower(module: &mut Body, _: &PassContext<'_>) -> Result<()> {
         .with(conj)
         .with(add)
         .with(mul)
+        .with(norm)
         .apply(module)
 }
 
@@ -66,6 +67,13 @@ fn mul(op: Mul, rw: &mut ConversionRewriter<'_>) -> Result<()> {
     let [ac, bd, ad, bc] = [(a, c), (b, d), (a, d), (b, c)].map(|(x, y)| MulF::emit(rw, x, y));
     let product = [SubF::emit(rw, ac, bd), AddF::emit(rw, ad, bc)];
     rw.replace(op, &product);
+    Ok(())
+}
+
+fn norm(op: Norm, rw: &mut ConversionRewriter<'_>) -> Result<()> {
+    let [re, im] = parts(rw, op).map(|part| MulF::emit(rw, part, part));
+    let sum = AddF::emit(rw, re, im);
+    rw.replace(op, &[sum]);
     Ok(())
 }
 

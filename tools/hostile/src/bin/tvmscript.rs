@@ -1,0 +1,3 @@
+#![no_main]
+
+terrace_hostile::fuzz!(tvmscript);
