@@ -106,3 +106,19 @@ func.func @inits(%b: !tir.buffer<[4], index>, %c: i1, %outside: index) {
   tir.block "foreign" reduce [%vk = %outside] { tir.init {} }
   return
 }
+
+// -----
+
+%x = arith.constant 1 : i32
+tir.store %x, %circle[0]
+// expected-error @+1 {{found views of each other}}
+%circle = tir.view %circle at 0 : !tir.buffer<[2], i32>
+
+// -----
+
+func.func @view_of_nothing(%x: i32) {
+  // expected-error @+1 {{operand}}
+  %none = "tir.view"() : () -> !tir.buffer<[2], i32>
+  tir.store %x, %none[0]
+  return
+}

@@ -89,11 +89,14 @@ impl Attr {
         }))
     }
 
-    /// The value of a scalar or vector constant.
+    /// The value of a scalar constant, or of a vector that is within the limit on lanes.
     pub fn datum(self) -> Option<Datum> {
         match self.kind() {
             AttrKind::Scalar(datum, _) => Some(datum.clone()),
-            AttrKind::Dense(dense) => Some((0..dense.ty.lanes()?).map(|lane| dense.get(lane)).collect()),
+            AttrKind::Dense(dense) => {
+                let lanes = dense.ty.lanes().filter(|&lanes| lanes <= crate::MAX_LANES)?;
+                Some((0..lanes).map(|lane| dense.get(lane)).collect())
+            }
             _ => None,
         }
     }

@@ -81,8 +81,8 @@ impl Attr {
     }
 }
 
-/// Checks on an op beyond its declaration. They run once the declaration's own checks have
-/// passed, for the op and for all that it holds.
+/// Checks on an op beyond its declaration. They run if it and the ops that it depends on fit their
+/// declarations, and those that it holds have passed every check.
 pub trait Verify: Registered<{ interface_key("Verify") }> {
     /// Refuses an ill-formed op.
     fn verify(&self, ir: &Body) -> Result<()>;

@@ -44,6 +44,9 @@ pub use terrace_macros::{dialect_attr, dialect_type, interface, op};
 pub use types::{Sign, Type, TypeKind};
 pub use verify::{MAX_NESTING, verify};
 
+/// The longest vector that anything computes with. Longer types parse and print.
+pub const MAX_LANES: usize = 1 << 16;
+
 /// Hash map with a fast hasher that is the same in every run.
 pub type Map<K, V> = rustc_hash::FxHashMap<K, V>;
 /// Hash set with a fast hasher that is the same in every run.

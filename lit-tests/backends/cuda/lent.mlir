@@ -9,6 +9,10 @@
 // CHECK-NEXT: a CUDA graph cannot capture this call: it has a tensor on the CPU
 // CHECK-NEXT: cannot use Mock Hopper: this process already uses Mock Turing
 
+// A program with nothing to launch has nothing to lend to.
+// RUN: echo 'func.func @idle(%%a: !tir.buffer<[n], f32>) { return }' > %t.idle.mlir
+// RUN: %mock-cuda terrace-run %t.idle.mlir --target cuda:sm_75 --dim n=3
+
 // It has a temporary and a constant.
 func.func @spread(%a: !te.tensor<[m, 3], f32>) -> !te.tensor<[m, 3], f32> {
   %weights = te.constant dense<[1.0, 2.0, 3.0]> : tensor<3xf32>

@@ -35,7 +35,7 @@ fn of_atom(atom: &Atom, limit: i64, facts: &Facts) -> i64 {
         Atom::Extent(_) => {
             let divides =
                 |&factor: &i64| facts.proves(&Cond::equal(Expr::from(atom.clone()).modulo(factor), 0));
-            (1..=limit.ilog2()).rev().map(|power| 1 << power).find(divides).unwrap_or(1)
+            (1..=limit.ilog2()).map(|power| 1 << power).take_while(divides).last().unwrap_or(1)
         }
         _ => 1,
     }

@@ -6,7 +6,7 @@ use terrace_dialects::constraints::{SCALAR, VECTOR};
 use terrace_dialects::hls::StreamType;
 use terrace_dialects::tir::{For, LoopKind};
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, hls, reads_as, simt, tile};
-use terrace_ir::{Body, Op, Result, Set, Type, TypeKind, bail, ensure, error};
+use terrace_ir::{Body, MAX_LANES, Op, Result, Set, Type, TypeKind, bail, ensure, error};
 use terrace_rewrite::{PassContext, pass};
 use terrace_target::{Kind, Target};
 
@@ -98,6 +98,9 @@ fn check_type(ty: Type, target: &Target) -> Result<(), String> {
         return Err(format!(
             "cannot compile an integer of {width} bits: the limits are 1 and {MAX_INT_WIDTH}"
         ));
+    }
+    if ty.lanes().is_some_and(|lanes| lanes > MAX_LANES) {
+        return Err(format!("cannot compile {ty}: no target takes more than {MAX_LANES} lanes"));
     }
     let is_foreign = matches!(ty.kind(), TypeKind::Dialect { .. });
     let is_number = (SCALAR.accepts)(ty) || (VECTOR.accepts)(ty) || hls::raw_type(ty).is_some();

@@ -146,7 +146,7 @@ def main() -> None:
     parser.add_argument("--compiler", default=str(rivals.ROOT / "target/release/terrace-compile"))
     parser.add_argument("--target", default="llvm")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--symbolic", action="store_true", help="give Terrace no size that its text lacks")
     parser.add_argument("--chart", type=Path, help="draw the ratios in this SVG file")
     flags = parser.parse_args()

@@ -33,7 +33,7 @@ pub(crate) enum Progress<'a> {
 
 pub(crate) struct Case<'a> {
     pub target: &'a Target,
-    /// Whether to stop once the lowered program has been interpreted.
+    /// Whether to stop once the lowered program has been interpreted, and for a GPU emitted.
     pub is_dry: bool,
     pub dice: Dice,
     pub tally: &'a mut Tally,
@@ -236,9 +236,12 @@ impl Case<'_> {
         }
         self.stage("interpreting the lowered program");
         let mut agreement = oracle.interpret(&lowered)?;
-        if self.target.kind() != Kind::Interp && !self.is_dry {
+        let options = Options { schedule: Choice::None, ..Options::new(self.target.clone()) };
+        if self.is_dry && self.target.kind().is_gpu() {
+            self.stage("emitting");
+            terrace_run_driver::whole_source(scheduled.clone(), &options)?;
+        } else if self.target.kind() != Kind::Interp && !self.is_dry {
             self.stage("compiling");
-            let options = Options { schedule: Choice::None, ..Options::new(self.target.clone()) };
             let compiled = compile(scheduled, ENTRY.into(), &options)?;
             self.stage("running the compiled program");
             agreement = oracle.judge(&*compiled.executable).map_err(|fault| vec![fault])?;

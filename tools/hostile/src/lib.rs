@@ -8,7 +8,7 @@ use terrace_ir::{Body, Diagnostic, PrintOptions, Source, print};
 use terrace_opt_driver::{check, parse_checked};
 use terrace_parser::{ParseOptions, decode_source};
 use terrace_rewrite::Pipeline;
-use terrace_run_driver::{DEFAULT_TARGET, Options, source};
+use terrace_run_driver::{DEFAULT_TARGET, Options, whole_source};
 
 /// Makes a check the target of a fuzzer, which edits by tokens as well as by bytes.
 #[macro_export]
@@ -71,7 +71,7 @@ pub fn compile(bytes: &[u8]) {
     let Ok(text) = decode_source("fuzz.mlir", bytes) else { return };
     let Ok(module) = parse_checked(text, ParseOptions::default()) else { return };
     let target = TARGETS[bytes.len() % TARGETS.len()].parse().expect("it names a target");
-    if let Err(reasons) = source(module, &Options::new(target)) {
+    if let Err(reasons) = whole_source(module, &Options::new(target)) {
         assert_fair(&reasons);
     }
 }

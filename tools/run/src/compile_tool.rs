@@ -1,9 +1,9 @@
 //! The compile tool.
 
 use crate::device::for_gpu_at_hand;
-use crate::export::assembly;
+use crate::export::{assembly, source};
 use crate::hardware::ProjectFlags;
-use crate::{Choice, DEFAULT_TARGET, Failure, Options, export, load, source};
+use crate::{Choice, DEFAULT_TARGET, Failure, Options, export, load};
 use clap::{Parser, ValueEnum};
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};

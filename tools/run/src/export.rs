@@ -10,7 +10,7 @@ use terrace_target::{Kind, Target};
 type Made<T> = Result<(T, Vec<Diagnostic>), Vec<Diagnostic>>;
 
 /// The target's source language.
-pub fn source(module: Body, options: &Options) -> Made<Vec<u8>> {
+pub(crate) fn source(module: Body, options: &Options) -> Made<Vec<u8>> {
     let target = &options.target;
     make(module, options, |module, warnings| match target.kind() {
         #[cfg(feature = "llvm")]
@@ -24,6 +24,14 @@ pub fn source(module: Body, options: &Options) -> Made<Vec<u8>> {
         }
         kind => bail!(Loc::UNKNOWN, "this build makes no source for the {} target", kind.name()),
     })
+}
+
+/// All that a target's emitters write. For a GPU that is the host's C, with the kernels in it.
+pub fn whole_source(module: Body, options: &Options) -> Made<Vec<u8>> {
+    if !options.target.kind().is_gpu() {
+        return source(module, options);
+    }
+    make(module, options, |module, _| Ok(terrace_cfamily::source(module, &options.target)?.into()))
 }
 
 pub(crate) fn assembly(module: Body, options: &Options) -> Made<Vec<u8>> {

@@ -24,7 +24,7 @@ pub use command::{link_libraries, run_main};
 pub use compile_tool::compile_main;
 pub use device::for_device_at_hand;
 pub use entry::entry_function;
-pub use export::{export, source};
+pub use export::{export, whole_source};
 pub use literal::parse_literal;
 pub use load::{load, load_entry, lower_other_dialects};
 pub use schedule::schedule;

@@ -25,11 +25,9 @@ use smallvec::SmallVec;
 use terrace_dialects::func::{self, Func, extent_bindings};
 use terrace_dialects::{MAX_INT_WIDTH, Shaped, reads_as, tir};
 use terrace_ir::{
-    Block, Body, Loc, Map, Name, Op, Result, Symbol, Symbols, Traits, Type, TypeKind, Value, bail, ensure,
-    recurse,
+    Block, Body, Loc, MAX_LANES, Map, Name, Op, Result, Symbol, Symbols, Traits, Type, TypeKind, Value, bail,
+    ensure, recurse,
 };
-
-const MAX_LANES: usize = 1 << 16;
 
 /// Compiles a function and all that it calls.
 pub(crate) fn compile(module: &Body, entry: Name, mode: Mode) -> Result<Program> {

@@ -3,8 +3,8 @@
 mod declaration;
 
 use crate::{
-    Block, Body, Diagnostic, Dominance, Op, Result, Symbol, Symbols, Traits, Verify, VerifySymbols, ensure,
-    error,
+    Block, Body, Diagnostic, Dominance, Op, Result, Set, Symbol, Symbols, Traits, Verify, VerifySymbols,
+    ensure, error,
 };
 use rayon::prelude::*;
 
@@ -24,11 +24,34 @@ pub fn verify(ir: &Body) -> Result<(), Vec<Diagnostic>> {
 
 fn verify_structure(ir: &Body) -> Vec<Diagnostic> {
     let faults = ir.check_nested(verify_structure);
-    let (dominance, declarations) = Default::default();
+    let (dominance, declarations, visited, broken) = Default::default();
     let open = vec![None; ir.region_capacity()];
-    let mut verifier = Verifier { ir, dominance, declarations, open, depth: 0, faults };
+    let mut verifier = Verifier { ir, dominance, declarations, open, depth: 0, visited, broken, faults };
     verifier.visit(ir.root());
+    // An op's own checks may follow its operands anywhere in the body, so they wait until all of it is known.
+    let (doubtful, mut last_failed) = (leading_to(ir, verifier.broken), None);
+    for (at, (op, first_inside)) in (0..).zip(verifier.visited) {
+        if last_failed < Some(first_inside)
+            && !doubtful.contains(&op)
+            && let Some(Err(fault)) = ir.interface::<dyn Verify>(op).map(|check| check.verify(ir))
+        {
+            verifier.faults.push(fault);
+            last_failed = Some(at);
+        }
+    }
     verifier.faults
+}
+
+/// The broken ops, and those that hold one or depend on one.
+fn leading_to(ir: &Body, mut pending: Vec<Op>) -> Set<Op> {
+    let mut found = Set::default();
+    while let Some(op) = pending.pop() {
+        if found.insert(op) {
+            let users = ir.results(op).iter().flat_map(|&result| ir.uses(result)).map(|at| at.op);
+            pending.extend(users.chain(ir.parent(op)));
+        }
+    }
+    found
 }
 
 fn verify_symbols(ir: &Body, outer: Option<&Symbols<'_>>) -> Vec<Diagnostic> {
@@ -77,17 +100,22 @@ struct Verifier<'a> {
     /// For each region being visited, the op in it that is being visited.
     open: Vec<Option<Op>>,
     depth: usize,
+    /// The ops in post-order, each with the place in this list where those inside it start.
+    visited: Vec<(Op, u32)>,
+    /// The ops that are out of place, or do not fit their declarations.
+    broken: Vec<Op>,
     faults: Vec<Diagnostic>,
 }
 
 impl Verifier<'_> {
     fn visit(&mut self, op: Op) {
-        let (ir, earlier) = (self.ir, self.faults.len());
+        let (ir, earlier, first_inside) = (self.ir, self.faults.len(), self.visited.len() as u32);
         if ir.nested(op).is_some() {
             return;
         }
         if let Err(fault) = self.check_placement(op).and_then(|()| self.declarations.check(ir, op)) {
             // What it holds may read its fields, so is left unchecked.
+            self.broken.push(op);
             return self.faults.push(fault);
         }
         for &region in ir.regions(op) {
@@ -105,10 +133,10 @@ impl Verifier<'_> {
         }
         if self.faults.len() == earlier {
             let checked = ir.blocks_of(op).try_for_each(|block| self.check_terminator(op, block));
-            let checked =
-                checked.and_then(|()| ir.interface::<dyn Verify>(op).map_or(Ok(()), |v| v.verify(ir)));
+            self.broken.extend(checked.is_err().then_some(op));
             self.faults.extend(checked.err());
         }
+        self.visited.push((op, first_inside));
     }
 
     fn check_placement(&mut self, op: Op) -> Result<()> {

@@ -158,6 +158,8 @@ pub struct View {
 #[interface]
 impl Verify for View {
     fn verify(&self, ir: &Body) -> Result<()> {
+        let is_circular = ir.defined_by::<View>(storage_of(ir, self.source(ir))).is_some();
+        ensure!(!is_circular, ir.loc(*self), "expected a view of some storage, found views of each other");
         let [source, view] =
             [self.source(ir), self.buffer(ir)].map(|buffer| BufferType::of_value(ir, buffer));
         let (expected, found) =
@@ -173,7 +175,9 @@ impl Verify for View {
 
 /// The parameter, allocation or constant whose storage a buffer is a view of.
 pub fn storage_of(ir: &Body, mut buffer: Value) -> Value {
-    while let Some(view) = ir.defined_by::<View>(buffer) {
+    // Bounded, since in a graph region views may form a circle, which the verifier has yet to refuse.
+    for _ in 0..ir.op_capacity() {
+        let Some(view) = ir.defined_by::<View>(buffer) else { break };
         buffer = view.source(ir);
     }
     buffer

@@ -4,6 +4,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use std::borrow::Cow;
 use terrace_dialects::func::{self, Func, call_extents};
+use terrace_dialects::simt::Launch;
 use terrace_dialects::{te, tir};
 use terrace_ir::{
     Attr, Body, Builder, Map, Mapping, Name, Op, Result, Set, Symbol, Traits, Validate, Value, recurse,
@@ -101,6 +102,7 @@ struct Callee {
     size: usize,
     /// Whether it holds tensor stages or blocks, which must not be put inside another op.
     has_stages: bool,
+    has_launches: bool,
     writes: bool,
 }
 
@@ -117,6 +119,7 @@ impl Callee {
         Some(Callee {
             size: function.pre_order(root).count() - 2,
             has_stages: function.pre_order(root).any(is_stage),
+            has_launches: !function.all::<Launch>(root).is_empty(),
             writes: function.ops(entry).any(|op| function.effects(op).writes),
             body: function.clone(),
         })
@@ -132,7 +135,9 @@ impl Callee {
         let parameters = self.body.entry().map_or(&[][..], |entry| self.body.arguments(entry));
         let writes_constant =
             ir.operands(call).iter().zip(parameters).any(|(a, p)| is_constant(a) && may_write(p));
-        let is_misplaced = (self.has_stages && is_nested) || (self.writes && must_be_pure);
+        let is_misplaced = (self.has_stages && is_nested)
+            || (self.writes && must_be_pure)
+            || (self.has_launches && ir.enclosing::<Launch>(call).is_some());
         !is_misplaced && !writes_constant && ir.attr(call, "no_inline").is_none()
     }
 

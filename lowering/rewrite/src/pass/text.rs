@@ -61,7 +61,8 @@ pub(super) fn parse_options(pass: &'static Pass, text: &str) -> Result<Step> {
 pub(super) fn quoted(value: &str) -> String {
     let is_plain = !value.is_empty() && !value.contains(|c: char| c.is_whitespace() || "{}'\"".contains(c));
     let quote = if value.contains('"') { '\'' } else { '"' };
-    if is_plain { value.to_owned() } else { format!("{quote}{value}{quote}") }
+    // No quotes can hold both kinds, so such a value was read without any.
+    if is_plain || value.contains(quote) { value.to_owned() } else { format!("{quote}{value}{quote}") }
 }
 
 fn isolated_op(name: &str, loc: Loc) -> Result<Option<OpName>> {
