@@ -142,7 +142,11 @@ fn corner(
             .iter_mut()
             .chain(&mut guards)
             .for_each(|cond| *cond = cond.map(|expr| expr.with(variable, &value)));
-        reached.push(Cond::lt(first, end));
+        // Most say nothing new, and would make a deep nest take quadratic time.
+        let runs = Cond::lt(first, end);
+        if runs.as_constant() != Some(true) && !reached.contains(&runs) {
+            reached.push(runs);
+        }
     }
     Some((index, reached, guards))
 }

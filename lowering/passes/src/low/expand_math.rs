@@ -68,9 +68,10 @@ fn extremum(b: &mut Builder<'_>, op: Op) -> Option<Value> {
     let element = b.scalar_type(x);
     let width = element.bit_width().filter(|&width| b.ty(x) != element && width >= 32)?;
     let is_better = b.compare_floats(x, if is_maximum { Ogt } else { Olt }, y);
-    let (chosen, is_nan) = (b.unless(y, is_better, x), b.compare_floats(x, Uno, x));
-    // Before the sign, so that AVX-512 does both choices in one masked instruction.
-    let chosen = b.unless(chosen, is_nan, x);
+    let (chosen, is_number) = (b.unless(y, is_better, x), b.compare_floats(x, Ord, x));
+    // In this form, and before the sign, AVX-512 makes both choices in one masked instruction.
+    let nan = b.operand_like(x, f64::NAN);
+    let chosen = b.unless(nan, is_number, chosen);
     let (chosen, first, magnitude) = (b.bits(chosen), b.bits(x), i64::MAX >> (64 - width));
     let signed = if is_maximum {
         let kept = b.binary::<OrI>(first, magnitude);

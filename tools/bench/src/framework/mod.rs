@@ -15,7 +15,7 @@ use terrace_opt_driver::Failure;
 
 const CLEAN_UP: &[&str] = &["--canonicalize", "--cse"];
 const START_UP_RUNS: u32 = 51;
-const SCALING_RUNS: u32 = 3;
+const SCALING_RUNS: u32 = 5;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -57,7 +57,7 @@ fn scaling(flags: &Flags, folder: &Path) -> Result<()> {
         ("ops", 50_000, inputs::ops),
         ("nesting", 200, inputs::nesting),
         ("blocks", 10_000, inputs::blocks),
-        ("symbols", 5_000, inputs::symbols),
+        ("symbols", 20_000, inputs::symbols),
     ];
     let passes = [CLEAN_UP, &["--allow-unregistered-dialect"]].concat();
     println!("| Growing | From | Time | At ten times that | Ratio |\n|---|---|---|---|---|");
