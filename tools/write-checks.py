@@ -34,13 +34,16 @@ def output_of(command: str, test: Path) -> list[str]:
 
 
 def pattern(line: str, numbers: set[str] | None) -> str:
-    """Numbered values become variables, so that a new op does not change the lines after it.
+    """Numbered values become variables, so that a new op does not change the lines after it. Places in files match
+    anything, since the checks themselves move them.
 
     A label may hold none, and is given no `numbers`.
     """
 
     def replace(found: re.Match[str]) -> str:
         number = found["number"]
+        if found["place"]:
+            return "{{.*}}"
         if number is None:
             return "{{" + "".join(f"[{bracket}]" for bracket in found[0]) + "}}"
         if numbers is None:
@@ -49,7 +52,9 @@ def pattern(line: str, numbers: set[str] | None) -> str:
         numbers.add(number)
         return f"%[[V{number}:[0-9]+]]" if is_new else f"%[[V{number}]]"
 
-    return re.sub(r"%(?P<number>\d+)\b|[\[{]{2,}", replace, line)
+    return re.sub(
+        r'%(?P<number>\d+)\b|(?P<place>[^\s"(]*\.(mlir|py|test)"?:\d+:\d+)|[\[{]{2,}', replace, line
+    )
 
 
 def sections(output: list[str], prefix: str) -> list[tuple[str | None, list[str]]]:
@@ -95,6 +100,8 @@ def main() -> None:
         commands = dict(runs(lines))
         if not commands:
             raise SystemExit(f"{test}: expected a line such as `// RUN: terrace-opt %s --cse | FileCheck %s`")
+        if len(commands) < len(list(runs(lines))):
+            raise SystemExit(f"{test}: expected a --check-prefix of its own for each run")
         for prefix, command in commands.items():
             lines = with_checks(lines, prefix, output_of(command, test))
         test.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -17,11 +17,8 @@ pub fn load(path: &Path) -> Result<Array> {
 /// Reads the contents of a file of any version, axis order and byte order.
 pub fn read(file: &[u8]) -> Result<Array> {
     check_signature(file)?;
-    let mut data = file;
-    let header = NpyHeader::from_reader(&mut data).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => cut_off("it ends inside its header"),
-        _ => Error(format!("the .npy header is malformed ({error}); write the file again with numpy.save")),
-    })?;
+    let (header, data) = split_header(file)?;
+    let header = NpyHeader::from_reader(&header[..]).map_err(|error| malformed(&error.to_string()))?;
     let (dtype, endianness) = element_type(&header)?;
     let shape: Vec<usize> = header.shape().iter().map(|&extent| extent as usize).collect();
     let size = Array::byte_size(dtype, &shape)?;
@@ -57,6 +54,42 @@ pub fn write(array: &Array, mut out: impl Write) -> io::Result<()> {
 
 fn cut_off(detail: &str) -> Error {
     Error(format!("the file is cut off: {detail}; write or copy it again"))
+}
+
+fn malformed(reason: &str) -> Error {
+    let reason = reason.lines().next().unwrap_or_default();
+    Error(format!("the .npy header is malformed ({reason}); write the file again with numpy.save"))
+}
+
+/// A header that is safe to give to npyz, and the data. It would allocate any length, take exponential time
+/// over nested brackets, and overflow on the shape.
+fn split_header(file: &[u8]) -> Result<(Vec<u8>, &[u8])> {
+    const MAX_BRACKETS: usize = 8;
+    let start = if file[6] == 1 { 10 } else { 12 };
+    let length =
+        file.get(8..start).map(|bytes| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte)));
+    let parts = length.and_then(|length| file.split_at_checked(start + length));
+    let (header, data) = parts.ok_or_else(|| cut_off("it ends inside its header"))?;
+    let (mut header, mut depth, mut size, mut number) = (header.to_vec(), 0usize, Some(1u64), None);
+    for byte in &mut header[start..] {
+        match *byte {
+            b'(' | b'[' | b'{' if depth == MAX_BRACKETS => {
+                return Err(malformed("its brackets nest too deep"));
+            }
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            // Python 2 wrote extents so.
+            b'L' if number.is_some() => *byte = b' ',
+            _ => {}
+        }
+        if byte.is_ascii_digit() && depth > 1 {
+            number = Some(number.unwrap_or(0u64).saturating_mul(10).saturating_add(u64::from(*byte - b'0')));
+        } else if let Some(extent) = number.take() {
+            size = size.and_then(|size| size.checked_mul(extent.max(1)));
+        }
+    }
+    size.map(|_| (header, data))
+        .ok_or_else(|| Error("the array is too large: its size overflows 64 bits".into()))
 }
 
 fn check_signature(file: &[u8]) -> Result<()> {

@@ -46,6 +46,13 @@ fn every_truncation_is_called_one() {
 }
 
 #[test]
+fn odd_headers_are_read_or_refused_at_once() {
+    assert_eq!(npy::read(&file(1, "|u1", "False", "(1L, 2L)", &[7, 8])).unwrap().shape(), [1, 2]);
+    assert!(refusal(b"\x93NUMPY\x02\x00\xff\xff\xff\xff{").contains("cut off"));
+    assert!(refusal(&file(1, "<f4", "False", &"[".repeat(60), &[])).contains("nest too deep"));
+}
+
+#[test]
 fn other_contents_are_named_with_a_cure() {
     assert!(refusal(&file(1, "|O", "False", "(2,)", &[])).contains("pickled Python objects"));
     assert!(refusal(&file(1, "<c8", "False", "(1,)", &[0; 8])).contains("found '<c8'; convert"));

@@ -6,6 +6,7 @@ mod body;
 mod builder;
 mod definition;
 mod diagnostic;
+mod diagnostics;
 mod dominance;
 mod draft;
 mod index;
@@ -28,6 +29,7 @@ pub use definition::{
     Arity, Constraint, Field, FieldKind, OpDef, OpName, Presence, Syntax, Traits, TypeRule, TypedOp,
 };
 pub use diagnostic::{Diagnostic, Result, Severity, nearest};
+pub use diagnostics::Diagnostics;
 pub use dominance::Dominance;
 pub use draft::IndexShape;
 pub use index::{Atom, Cond, Expr, Monomial, Relation};

@@ -45,8 +45,13 @@ impl ParametricDef {
     /// The declaration of this name.
     pub fn find(sigil: Sigil, name: &str) -> Option<&'static ParametricDef> {
         static ALL: LazyLock<[Map<&str, &ParametricDef>; 2]> = LazyLock::new(|| {
-            [Sigil::Type, Sigil::Attr]
-                .map(|sigil| ParametricDef::all(sigil).map(|def| (def.name, def)).collect())
+            [Sigil::Type, Sigil::Attr].map(|sigil| {
+                let mut by_name = Map::default();
+                for def in ParametricDef::all(sigil) {
+                    assert!(by_name.insert(def.name, def).is_none(), "`{}` is declared twice", def.name);
+                }
+                by_name
+            })
         });
         ALL[sigil as usize].get(name).copied()
     }

@@ -24,8 +24,8 @@ const TRAITS: [&str; 15] = [
     "graph",
     "sealed",
 ];
-/// The functions that an op gets beside its accessors.
-const TAKEN_NAMES: [&str; 4] = ["op", "state", "build", "emit"];
+/// The functions that an op gets beside its accessors, and their own variables.
+const TAKEN_NAMES: [&str; 7] = ["op", "state", "build", "emit", "ir", "builder", "draft"];
 
 pub(crate) fn check_op(header: &Header, item: &ItemStruct, fields: &[Field]) -> Result<()> {
     crate::check_name(&header.name)?;
@@ -33,7 +33,7 @@ pub(crate) fn check_op(header: &Header, item: &ItemStruct, fields: &[Field]) -> 
         return Err(Error::new_spanned(&item.generics, "an op has no generic parameters"));
     }
     check_traits(&header.traits, fields)?;
-    fields.iter().try_for_each(check_field)?;
+    (0..fields.len()).try_for_each(|at| check_field(&fields[at], &fields[at + 1..]))?;
     let mut varying_results =
         fields.iter().filter(|f| matches!(f.kind, Kind::Result(_)) && f.arity != Arity::One);
     if let Some(second) = varying_results.nth(1) {
@@ -73,11 +73,11 @@ fn check_traits(traits: &[Ident], fields: &[Field]) -> Result<()> {
     Ok(())
 }
 
-fn check_field(field @ Field { ident, name, .. }: &Field) -> Result<()> {
+fn check_field(field @ Field { ident, name, .. }: &Field, later: &[Field]) -> Result<()> {
     if TAKEN_NAMES.iter().any(|taken| ident == taken) {
         return Err(Error::new(
             ident.span(),
-            format!("a field cannot be named `{ident}`: every op has that function"),
+            format!("a field cannot be named `{ident}`: the generated code uses that name"),
         ));
     }
     match &field.kind {
@@ -85,6 +85,17 @@ fn check_field(field @ Field { ident, name, .. }: &Field) -> Result<()> {
             if mentions(rule.to_token_stream(), ident) =>
         {
             Err(Error::new_spanned(rule, format!("the type of `{name}` cannot follow from itself")))
+        }
+        Kind::Result(Rule::Derived(rule)) => {
+            let is_derived = |other: &&Field| matches!(other.kind, Kind::Result(Rule::Derived(_)));
+            let needed =
+                later.iter().filter(is_derived).find(|other| mentions(rule.to_token_stream(), &other.ident));
+            needed.map_or(Ok(()), |Field { name: needed, .. }| {
+                Err(Error::new_spanned(
+                    rule,
+                    format!("declare `{needed}` before `{name}`, whose type follows from it"),
+                ))
+            })
         }
         _ => Ok(()),
     }
@@ -120,6 +131,21 @@ fn check_format(format: &LitStr, fields: &[Field]) -> Result<()> {
         }
         if !is_type && mentions.contains(&(name, false)) {
             return fail(format!("the format names `${name}` twice"));
+        }
+        let field = fields.iter().find(|field| field.name == name).expect("it was found above");
+        let is_in_braces = text[..at].matches('{').count() > text[..at].matches('}').count();
+        let is_before_comma = text[at + 1 + name.len()..].trim_start_matches([' ', '{']).starts_with(',');
+        match (&field.kind, field.arity) {
+            (Kind::Operand(_), _) if is_type && !mentions.contains(&(name, false)) => {
+                return fail(format!("expected `${name}` before `type(${name})`"));
+            }
+            (kind, Arity::Optional) if !is_in_braces && (is_type || matches!(kind, Kind::Attr(_))) => {
+                return fail(format!("`{name}` may be absent, so put its part of the format in braces"));
+            }
+            (Kind::Operand(_) | Kind::Successor | Kind::Index { .. }, Arity::Many) if is_before_comma => {
+                return fail(format!("the list `${name}` would take the comma after it: put it in brackets"));
+            }
+            _ => {}
         }
         mentions.push((name, is_type));
     }

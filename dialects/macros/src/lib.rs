@@ -95,6 +95,14 @@ fn doc_text(attrs: &[Attribute]) -> proc_macro2::TokenStream {
 }
 
 fn check_name(name: &syn::LitStr) -> syn::Result<()> {
+    if let Some(odd) =
+        name.value().chars().find(|&letter| !letter.is_ascii_alphanumeric() && !"_.".contains(letter))
+    {
+        return Err(syn::Error::new_spanned(
+            name,
+            format!("expected letters, digits, `_` and `.` in a name, found `{odd}`"),
+        ));
+    }
     match name.value().split_once('.') {
         Some((dialect, rest)) if !dialect.is_empty() && !rest.is_empty() => Ok(()),
         _ => Err(syn::Error::new_spanned(name, "expected a name of the form \"dialect.name\"")),

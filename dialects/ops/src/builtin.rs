@@ -6,7 +6,7 @@ use terrace::{
     ensure, interface, op, syntax::Parameter,
 };
 
-/// The top of a program: functions and schedules, in any order.
+/// The top of a program: functions and schedules, in any order. It is written `module {...}`, or left out.
 #[op("builtin.module", isolated, symbol_table, graph, no_terminator, custom_syntax)]
 pub struct Module {
     #[attr]

@@ -15,7 +15,7 @@ has_gpu = (
 
 # Builds, installs, benchmarks and tools from elsewhere, which have tests or targets of their own.
 ELSEWHERE = re.compile(
-    r"(\w+=\S+ +)*(make|cargo|sudo|tar|export|cd|lit|cx-\w+|python|vitis_hls|target/\S+|tools/\S+)( |$)"
+    r"(\w+=\S+ +)*(make|cargo|sudo|tar|export|cd|lit|cx-\w+|python|vitis_hls|.*XILINX_HLS.*|target/\S+|tools/\S+)( |$)"
 )
 # A later flag overrides an earlier one.
 SHORTER = {"terrace-tune": " --trials 1", "terrace-fuzz": " --count 2 --min-applied 0 --jobs 1"}

@@ -9,6 +9,7 @@ while read -r -a COMP_WORDS; do
 done <<END
 terrace-opt --canon
 terrace-run in.mlir --ben
+terrace-run --target c
 terrace-compile --emit _
 terrace-translate --imp
 terrace-tune --bud

@@ -21,6 +21,9 @@ const COMPILED_DIALECTS: [&str; 9] = ["arith", "func", "hls", "math", "rt", "sim
 /// Synthesis unrolls for itself, so `--unroll-loops` never counts its copies.
 const MAX_HARDWARE_COPIES: i64 = 1 << 16;
 
+/// Proofs about indices take time that grows with a high power of this.
+const MAX_LOOP_DEPTH: usize = 128;
+
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     // Without a target, only what no target could run is refused.
     let interpreter = Target::new(Kind::Interp);
@@ -56,6 +59,10 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
         loc,
         "cannot compile `{name}` for {target}: lower it to `arith`, `math`, `te` or `tir` first"
     );
+    // Only the first loop past the limit is named.
+    let depth = || ir.ancestors(op).filter(|&outer| ir.is::<For>(outer)).take(MAX_LOOP_DEPTH + 1).count();
+    let is_too_deep = !is_interpreted && ir.is::<For>(op) && depth() == MAX_LOOP_DEPTH;
+    ensure!(!is_too_deep, loc, "loops nest deeper than the limit of {MAX_LOOP_DEPTH}");
     ensure!(ir.nested(op).is_none(), loc, "cannot compile `{name}` inside a function");
     // Every analysis takes it that a buffer's storage can be read off the text.
     let is_choice = ir.cast::<Select>(op).is_some_and(|_| Shaped::of(ir.ty(ir.results(op)[0])).is_some());

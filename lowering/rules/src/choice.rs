@@ -233,7 +233,7 @@ fn print_auto_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<(
     let (target, mut blocks) = (context.target()?, module.clone());
     let lowered = PassManager::new(Some(target)).run(&to_blocks(), &mut blocks);
     if let Err(diagnostics) = lowered {
-        diagnostics.into_iter().for_each(|diagnostic| context.emit(diagnostic));
+        diagnostics.iter().for_each(|diagnostic| context.emit(diagnostic.clone()));
         return Ok(());
     }
     let Some(entry) = module.entry() else { return Ok(()) };

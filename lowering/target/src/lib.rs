@@ -63,7 +63,6 @@ pub struct Target {
 
 impl Target {
     /// `kind` on the device at hand.
-    #[doc(hidden)]
     pub fn new(kind: Kind) -> Target {
         Target { kind, cpu: None, gpu: None }
     }
@@ -95,7 +94,7 @@ impl Target {
         }
     }
 
-    #[doc(hidden)]
+    /// Which back end it is.
     pub fn kind(&self) -> Kind {
         self.kind
     }

@@ -8,7 +8,7 @@ pub const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 
 /// Registers the bytes of a file as a source, or says why they are not text.
 pub fn decode_source(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Source> {
-    let bytes = bytes.into();
+    let mut bytes = bytes.into();
     check_size(name, bytes.len())?;
     let at_start = || Loc::new(Source::new(name, ""), 0..0);
     if let [0xFF, 0xFE, ..]
@@ -27,6 +27,10 @@ pub fn decode_source(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Source> {
         at_start(),
         "expected text, found MLIR bytecode; `mlir-opt --mlir-print-op-generic` turns it into text"
     );
+    // A carriage return alone ends a line too. Otherwise a comment would swallow the rest of such a file.
+    let alone: Vec<_> =
+        memchr::memchr_iter(b'\r', &bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).collect();
+    alone.into_iter().for_each(|at| bytes[at] = b'\n');
     match String::from_utf8(bytes) {
         Ok(text) => Ok(Source::new(name, text)),
         Err(error) => {

@@ -11,7 +11,7 @@ mod read;
 mod syntax;
 
 pub use encoding::{BYTECODE_MAGIC, decode_source};
-pub use limits::{MAX_ALIAS_BYTES, MAX_FILE_BYTES};
+pub use limits::{MAX_FILE_BYTES, alias_budget, past_alias_budget};
 
 use std::ops::Range;
 use terrace_ir::{Body, Diagnostic, Source};

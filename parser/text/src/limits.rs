@@ -6,7 +6,7 @@ pub const MAX_FILE_BYTES: usize = 1 << 31;
 /// Nesting of brackets, types, attributes and locations, with aliases expanded.
 pub(crate) const MAX_DEPTH: usize = 256;
 /// Bytes by which the aliases in one statement may expand beyond the size of the file.
-pub const MAX_ALIAS_BYTES: usize = 1 << 20;
+pub(crate) const MAX_ALIAS_BYTES: usize = 1 << 20;
 /// Values, extents and operations in an index expression, once its products are multiplied out.
 pub(crate) const MAX_INDEX_ATOMS: usize = 512;
 /// The width of an integer type, as in MLIR.
@@ -19,3 +19,16 @@ pub(crate) const MAX_DENSE_BYTES: u64 = 1 << 30;
 pub(crate) const MAX_RESULTS: usize = 1 << 16;
 /// Errors that one run reports.
 pub(crate) const MAX_ERRORS: usize = 100;
+
+/// What all the uses of aliases in a file of this size may expand to.
+pub fn alias_budget(file_bytes: usize) -> usize {
+    (64 << 20) + 64 * file_bytes
+}
+
+/// The refusal of a file of this size that passes its [`alias_budget`].
+pub fn past_alias_budget(file_bytes: usize) -> String {
+    format!(
+        "the aliases up to here expand past the limit of {} bytes for this file",
+        alias_budget(file_bytes)
+    )
+}

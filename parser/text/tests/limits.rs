@@ -69,6 +69,11 @@ fn expanding_aliases() {
     );
     assert_refused(&chain("#a0 = 1", |i| format!("#a{} = [#a{i}]", i + 1), HUGE), "the limit of 256");
     assert_refused(&chain("!a0 = i1", |i| format!("!a{} = tuple<!a{i}>", i + 1), HUGE), "the limit of 256");
+    let doubled = chain("#a0 = 1", |i| format!("#a{} = [#a{i}, #a{i}]", i + 1), 15);
+    assert_refused(
+        &(doubled + &"\"user.op\"() {a = #a15} : () -> ()\n".repeat(10_000)),
+        "bytes for this file",
+    );
     accept(&chain("#a0 = 1", |i| format!("#a{} = #a{i}", i + 1), 1000));
     accept(&chain("!a0 = i1", |i| format!("!a{} = !a{i}", i + 1), 1000));
 }

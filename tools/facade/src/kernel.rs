@@ -57,7 +57,7 @@ impl Compiler {
 
     /// Checks a module, and compiles one of its functions.
     pub fn compile(&self, module: &Body, function: &str) -> Result<Kernel, Diagnostics> {
-        terrace_opt_driver::check(module)?;
+        crate::verify(module)?;
         let (mut module, entry) = (module.clone(), Name::from(function));
         let mut warnings = lower_other_dialects(&mut module)?;
         let signature = Signature::of(&module, entry)?;
@@ -69,7 +69,7 @@ impl Compiler {
     }
 }
 
-/// A compiled function.
+/// A compiled function. It stays on the thread that compiled it, and starts threads of its own.
 ///
 /// Each call's arrays are checked against the parameters, and an access that their shapes put out of range is
 /// refused. Beyond that a program is trusted, as a C library is: it may call C functions, and an index that
@@ -138,7 +138,7 @@ impl Call<'_> {
 /// Runs a function as it is written, in the reference interpreter, given an array for each parameter; a scalar is
 /// an array of rank zero. It returns the results, then the buffer parameters that the function writes.
 pub fn interpret(module: &Body, function: &str, inputs: Vec<Array>) -> Result<Vec<Array>, Diagnostics> {
-    terrace_opt_driver::check(module)?;
+    crate::verify(module)?;
     let interpreter = Interpreter::new(module, function.into())?;
     let mut arguments = bind(interpreter.signature(), inputs)?;
     interpreter.run(&mut arguments)?;

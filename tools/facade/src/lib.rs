@@ -45,26 +45,24 @@
 
 #![warn(missing_docs)]
 
-mod diagnostics;
 mod kernel;
 
-pub use diagnostics::Diagnostics;
 pub use kernel::{Call, Compiler, Kernel, interpret};
 
 #[doc(hidden)]
 pub use terrace_ir::__private;
 
 pub use terrace_ir::{
-    Attr, AttrKind, Block, Body, Builder, Cond, Constraint, Datum, Dense, Diagnostic, Dict, Evaluate,
-    Evaluator, Expr, FloatKind, Fold, Folded, Int, Loc, Mapping, Name, Op, OpName, OpState, Place,
-    PrintOptions, Printer, Region, Result, Severity, Sign, Symbol, Symbols, Traits, Type, TypeKind, TypedOp,
-    Use, Validate, Value, Verify, VerifySymbols, bail, dialect_attr, dialect_type, ensure, error, interface,
-    keyword_enum, op, print, syntax, verify,
+    Atom, Attr, AttrKind, Block, Body, Builder, Cond, Constraint, Datum, Dense, Diagnostic, Diagnostics,
+    Dict, Evaluate, Evaluator, Expr, FloatKind, Fold, Folded, Int, Loc, Mapping, Monomial, Name, Op, OpName,
+    OpState, Place, PrintOptions, Printer, Region, Relation, Result, Severity, Sign, Symbol, Symbols, Traits,
+    Type, TypeKind, TypedOp, Use, Validate, Value, ValueDef, Verify, VerifySymbols, bail, dialect_attr,
+    dialect_type, ensure, error, interface, keyword_enum, op, print, syntax,
 };
 pub use terrace_opt_driver::{opt_main, report};
 pub use terrace_run_driver::{compile_main, run_main};
 pub use terrace_runtime::{Array, DType};
-pub use terrace_target::Target;
+pub use terrace_target::{Kind as TargetKind, Target};
 
 /// The built-in dialects that others are lowered to.
 pub mod dialects {
@@ -101,6 +99,8 @@ pub mod rewrite {
 
 /// Scheduling a function in `tir` from Rust, and declaring primitives, and intrinsics for `sched.tensorize`.
 pub mod schedule {
+    pub use terrace_dialects::hls::{MemoryKind, PartitionKind, Protocol, Resource};
+    pub use terrace_dialects::tir::StrideRule;
     pub use terrace_schedule::{
         BlockHandle, BufferName, LoopHandle, Operand, Primitive, Schedule, Side, Step, Tail, add_functions,
         intrinsic,
@@ -144,4 +144,9 @@ pub mod passes {
 pub fn parse(name: &str, text: &str) -> Result<Body, Diagnostics> {
     let source = terrace_parser::decode_source(name, text.as_bytes())?;
     Ok(terrace_opt_driver::parse_checked(source, Default::default())?)
+}
+
+/// Checks a module that was built or edited, as [`parse`] checks one that is read.
+pub fn verify(module: &Body) -> Result<(), Diagnostics> {
+    Ok(terrace_opt_driver::check(module)?)
 }

@@ -1,6 +1,25 @@
 //! Compiling and calling from Rust.
 
-use terrace::{Array, Body, Compiler};
+use terrace::rewrite::{PassManager, Pipeline};
+use terrace::{Array, Body, Compiler, dialect_type};
+
+/// A type with a float among its parameters.
+#[dialect_type("test.scaled")]
+struct Scaled {
+    scale: f64,
+}
+
+#[test]
+fn every_step_can_end_a_function_that_returns_any_error() -> Result<(), Box<dyn std::error::Error>> {
+    let mut module = terrace::parse("test.mlir", "func.func private @f(!test.scaled<-0.1>)")?;
+    PassManager::new(None).run(&Pipeline::parse("builtin.module(cse)")?, &mut module)?;
+    terrace::verify(&module)?;
+    let module = terrace::parse("again.mlir", &terrace::print(&module, Default::default()))?;
+    let (_, ir) = module.nested_bodies().next().unwrap();
+    let (inputs, _) = terrace::dialects::func::Func::of(ir).unwrap().function_type(ir).signature().unwrap();
+    assert_eq!(Scaled::of(inputs[0]), Some(Scaled { scale: -0.1 }));
+    Ok(())
+}
 
 fn module() -> Body {
     let text = r#"

@@ -103,7 +103,8 @@ impl Case<'_> {
 
     fn passes(&self, pipeline: &Pipeline, module: &Body) -> Outcome<Body> {
         let mut module = module.clone();
-        PassManager::new(Some(self.target)).run(pipeline, &mut module).map(|_| module)
+        PassManager::new(Some(self.target)).run(pipeline, &mut module)?;
+        Ok(module)
     }
 
     pub(crate) fn run(&mut self) -> Outcome<()> {

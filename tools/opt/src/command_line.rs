@@ -31,11 +31,17 @@ pub(crate) fn read_matches(command: Command, examples: &[&str], arguments: Vec<O
         .value_parser(value_parser!(Shell))
         .exclusive(true)
         .help("Print a script that completes this command in a shell");
-    let mut command = command.arg(completions).after_help(format!("Examples:{examples}")).name(&program);
+    let command = command.arg(completions).after_help(format!("Examples:{examples}")).name(&program);
     // Asked alone, since clap would still miss a group of flags of which one is required.
     let asked = Command::new(&program).args(command.get_arguments().find(|it| it.get_id() == COMPLETIONS));
     let asked = asked.try_get_matches_from(&arguments).ok();
     if let Some(shell) = asked.and_then(|mut matches| matches.remove_one::<Shell>(COMPLETIONS)) {
+        // These flags take more than a list can hold, which would otherwise leave the shell to offer files.
+        let mut command = command.mut_args(|flag| match flag.get_long() {
+            Some("target") => flag.value_parser(["interp", "llvm", "c", "opencl", "cuda", "hls"]),
+            Some("schedule" | "apply-schedule") => flag.value_parser(["auto", "none"]),
+            _ => flag,
+        });
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut command, program, &mut script);
         std::process::exit(i32::from(run_command(|| write_output(None, &script)) != ExitCode::SUCCESS));

@@ -2,7 +2,7 @@
 
 use crate::report;
 use std::process::ExitCode;
-use terrace_ir::{Diagnostic, Loc};
+use terrace_ir::{Diagnostic, Diagnostics, Loc};
 
 /// Why a command stops early.
 #[derive(Debug)]
@@ -36,6 +36,12 @@ impl From<Diagnostic> for Failure {
 impl From<Vec<Diagnostic>> for Failure {
     fn from(diagnostics: Vec<Diagnostic>) -> Failure {
         Failure::Refused(diagnostics)
+    }
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Failure {
+        Failure::Refused(diagnostics.into())
     }
 }
 

@@ -1,10 +1,11 @@
 //! The file that repeats a panic in a pass.
 
+use crate::command_line::program_name;
 use crate::{replace_file, report};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
-use terrace_ir::{Body, Diagnostic, Loc, PrintOptions, Result, error, print};
+use terrace_ir::{Body, Diagnostic, Diagnostics, Loc, PrintOptions, Result, error, print};
 use terrace_rewrite::{Instrument, PassManager, Pipeline, Step};
 use terrace_target::Target;
 
@@ -16,7 +17,7 @@ pub(crate) struct Reproducer<'a> {
     pub target: Option<&'a Target>,
     /// An opt tool that has these passes, with any flags that the input needs.
     pub tool: &'a str,
-    /// Where to write, if not to a new temporary file.
+    /// Where to write. Without it, or if that fails, a new temporary file serves.
     pub path: Option<&'a Path>,
 }
 
@@ -28,11 +29,19 @@ pub fn run_passes(
     verify_each: bool,
 ) -> Outcome {
     let input = module.clone();
-    let reproducer = Reproducer { pipeline, target, tool: "terrace-opt", path: None };
+    let reproducer = Reproducer { pipeline, target, tool: &opt_tool(), path: None };
     let passes = |progress: &mut Progress| {
         PassManager::new(target).verify_each(verify_each).instrument(progress).run(pipeline, module)
     };
     reproducer.run(passes, || Some(input))
+}
+
+/// The opt tool that goes with this program, as `cx-opt` does with `cx-run`.
+fn opt_tool() -> String {
+    let program = program_name();
+    let family =
+        ["-run", "-compile", "-tune", "-fuzz"].into_iter().find_map(|suffix| program.strip_suffix(suffix));
+    family.map_or("YOUR-OPT-TOOL".into(), |family| format!("{family}-opt"))
 }
 
 /// How many steps have begun.
@@ -51,12 +60,12 @@ impl Reproducer<'_> {
     /// is called only after a panic, which then goes on.
     pub(crate) fn run(
         &self,
-        passes: impl FnOnce(&mut Progress) -> Outcome,
+        passes: impl FnOnce(&mut Progress) -> Result<Vec<Diagnostic>, Diagnostics>,
         input: impl FnOnce() -> Option<Body>,
     ) -> Outcome {
         let mut progress = Progress::default();
         // What the passes held is not looked at after a panic.
-        let outcome = catch_unwind(AssertUnwindSafe(|| passes(&mut progress)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| Ok(passes(&mut progress)?)));
         outcome.unwrap_or_else(|panic| {
             if let Some((failed, before)) = self.pipeline.steps()[..progress.0].split_last() {
                 let note = input().map(|input| self.write(input, before, failed));
@@ -82,19 +91,12 @@ impl Reproducer<'_> {
         let flags = format!("{target} --pass-pipeline={}", shlex::try_quote(&pipeline).unwrap_or_default());
         let ir = print(&module, PrintOptions { locations: true, ..PrintOptions::default() });
         let text = format!("// RUN: {} %s{flags}\n\n{ir}", self.tool);
-        let path = self.path.map(PathBuf::from).or_else(|| {
-            Some(
-                tempfile::Builder::new()
-                    .prefix("terrace-panic-")
-                    .suffix(".mlir")
-                    .tempfile()
-                    .ok()?
-                    .keep()
-                    .ok()?
-                    .1,
-            )
-        });
-        match path.filter(|path| replace_file(path, |file| file.write_all(text.as_bytes())).is_ok()) {
+        let temporary = || {
+            let file = tempfile::Builder::new().prefix("terrace-panic-").suffix(".mlir").tempfile().ok()?;
+            Some(file.keep().ok()?.1)
+        };
+        let is_written = |path: &PathBuf| replace_file(path, |file| file.write_all(text.as_bytes())).is_ok();
+        match self.path.map(PathBuf::from).filter(is_written).or_else(|| temporary().filter(is_written)) {
             Some(path) => {
                 let path = path.to_string_lossy();
                 format!(

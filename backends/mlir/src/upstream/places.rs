@@ -63,18 +63,19 @@ impl Places {
                     }
                     at += rest[1..].iter().take_while(|&&byte| is_in_word(byte)).count();
                 }
+                _ if byte.is_ascii_whitespace() => continue,
                 _ => {}
             }
             let token = [start, at.min(bytes.len())];
             limits
-                .take(self.text.as_bytes(), token, last)
+                .take(self.text.as_bytes(), token, blanking.is_some())
                 .map_err(|reason| error!(self.word_at(start), "{reason}"))?;
             if let Some((from, _)) =
                 blanking.take_if(|(_, outside)| byte == b')' && *outside == limits.depth())
             {
                 bytes[from..at].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
             }
-            last = if byte.is_ascii_whitespace() { last } else { byte };
+            last = byte;
         }
         Ok(bytes)
     }

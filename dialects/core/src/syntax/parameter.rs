@@ -2,13 +2,13 @@
 
 use super::{Next, Parser, delimited};
 use crate::print::{write_attr, write_string, write_symbol, write_type};
-use crate::{Attr, AttrKind, Dict, Expr, Name, Result, Symbol, Type, error};
+use crate::{Attr, AttrKind, Dict, Expr, FloatKind, Name, Result, Symbol, Type, error};
 use std::fmt::Write;
 
 /// A Rust value with an attribute that stores it and a syntax that shows it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an attribute, or a parameter of a type",
-    note = "use `Type`, `Attr`, `i64`, `bool`, `Name`, `Symbol`, `Expr`, a `keyword_enum!` or a `Vec` of one, or implement `Parameter`"
+    note = "use `Type`, `Attr`, `i64`, `f64`, `bool`, `Name`, `Symbol`, `Expr`, a `keyword_enum!` or a `Vec` of one, or implement `Parameter`"
 )]
 pub trait Parameter: Sized {
     /// Completes "expected ...".
@@ -80,6 +80,13 @@ parameters! {
             int.to_i64().ok_or_else(|| error!(loc, "expected an integer of at most 64 bits, found {int}"))
         },
         |int, out| _ = write!(out, "{int}");
+    f64: "a float, such as 0.5", Next::Number | Next::Punctuation("-"),
+        |&float| Attr::float(float, Type::float(FloatKind::F64)), float_of,
+        |p| {
+            let (loc, attr) = (p.loc(), p.attr()?);
+            float_of(attr).ok_or_else(|| error!(loc, "expected a float, such as 0.5, found {attr}"))
+        },
+        |float, out| write_attr(float.to_attr(), out);
     bool: "`true` or `false`", Next::Word("true" | "false"),
         |&truth| Attr::int(i64::from(truth), Type::bool()),
         |attr| attr.as_i64().filter(|_| attr.ty() == Some(Type::bool())).map(|int| int != 0),
@@ -96,6 +103,11 @@ parameters! {
             expr.vars().is_empty().then_some(expr).ok_or_else(|| error!(loc, "expected extents and numbers, found a value"))
         },
         |expr, out| _ = write!(out, "{expr}");
+}
+
+fn float_of(attr: Attr) -> Option<f64> {
+    attr.ty()?.float_kind().filter(|&kind| kind == FloatKind::F64)?;
+    Some(f64::from_bits(attr.datum()?.bits()))
 }
 
 /// `[a, b]`
@@ -138,7 +150,7 @@ pub fn parse_keyword(parser: &mut dyn Parser, words: &[&str]) -> Result<usize> {
 #[macro_export]
 macro_rules! keyword_enum {
     ($(#[$meta:meta])* $vis:vis enum $name:ident $(as $integer:ident)? {
-        $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+
+        $($(#[$variant_meta:meta])* $variant:ident = $word:literal),+ $(,)?
     }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]

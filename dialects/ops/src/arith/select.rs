@@ -9,7 +9,7 @@ use terrace::{
 };
 
 /// Chooses the first value if the condition is true, else the second; lane by lane if the
-/// condition is a vector. Both are computed.
+/// condition is a vector. Both are computed: `arith.select %c, %a, %b : f32`.
 #[op("arith.select", pure, elementwise, custom_syntax)]
 pub struct Select {
     #[operand(is = BOOL)]

@@ -8,7 +8,8 @@ use terrace::{
     VerifySymbols, bail, ensure, error, interface, nearest, op,
 };
 
-/// Calls a function whose types are identical to the call's, extent names included.
+/// Calls a function whose types are identical to the call's, extent names included:
+/// `func.call @f(%x) : (f32) -> f32`.
 #[op("func.call", writes, custom_syntax)]
 pub struct Call {
     #[attr]

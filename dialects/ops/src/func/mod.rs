@@ -14,6 +14,7 @@ use terrace::{
 };
 
 /// A function. Its parameters bind the extents that it names. One without a body is declared only.
+/// It is written `func.func private @f(%x: f32) -> f32 {...}`, where `private` is optional.
 #[op("func.func", isolated, symbol, custom_syntax)]
 pub struct Func {
     #[attr]

@@ -46,7 +46,7 @@ pub fn bounded_indices(kernel: &Body) -> Set<Value> {
 /// Runs a kernel on a grid of blocks, with a `!simt.buffer` for each of its buffers. It may return
 /// before the kernel ends, but the device does everything in order.
 ///
-/// `narrow` claims that every index made of [`bounded_indices`] fits in 32 bits.
+/// `narrow` claims that every index made of `bounded_indices` fits in 32 bits.
 #[op("simt.dispatch", writes, format = "$kernel($arguments) blocks [$blocks] narrow $narrow")]
 pub struct Dispatch {
     #[attr]

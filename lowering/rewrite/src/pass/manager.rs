@@ -3,7 +3,7 @@
 use super::{Anchor, PassContext, Pipeline, Step};
 use crate::bodies::{functions, map_bodies};
 use crate::trace;
-use terrace_ir::{Body, Diagnostic, Loc, Result, Severity, recurse, verify};
+use terrace_ir::{Body, Diagnostic, Diagnostics, Loc, Result, Severity, recurse, verify};
 use terrace_target::Target;
 
 /// Watches a pipeline run. Both hooks see the whole module, and an error stops the pipeline.
@@ -48,16 +48,12 @@ impl<'a> PassManager<'a> {
 
     /// Runs a pipeline on a verified module, and returns the warnings and remarks. On failure it
     /// returns those with the errors of the step that failed, and the module must not be used.
-    pub fn run(
-        &mut self,
-        pipeline: &Pipeline,
-        module: &mut Body,
-    ) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    pub fn run(&mut self, pipeline: &Pipeline, module: &mut Body) -> Result<Vec<Diagnostic>, Diagnostics> {
         let mut reported = Vec::new();
         for step in pipeline.steps() {
             match self.run_step(step, module) {
                 Ok(diagnostics) => reported.extend(diagnostics),
-                Err(diagnostics) => return Err([reported, diagnostics].concat()),
+                Err(diagnostics) => return Err([reported, diagnostics].concat().into()),
             }
         }
         Ok(reported)

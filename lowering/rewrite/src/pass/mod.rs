@@ -62,6 +62,13 @@ impl Pass {
         if let Some(twice) = all.windows(2).find(|pair| pair[0].name == pair[1].name) {
             panic!("the pass `{}` is declared twice", twice[0].name);
         }
+        for (pass, PassOption { name, default, check, .. }) in
+            all.iter().flat_map(|pass| pass.options.iter().map(move |it| (pass.name, it)))
+        {
+            check(default).unwrap_or_else(|reason| {
+                panic!("the option `{name}` of `{pass}` cannot default to `{default}`: {reason}")
+            });
+        }
         all
     }
 
@@ -116,6 +123,9 @@ macro_rules! pass {
             run: $run,
         };
         $crate::__private::inventory::submit!(&$item);
+    };
+    ($visibility:vis static $($rest:tt)*) => {
+        compile_error!("expected a doc comment, which becomes the help of the pass");
     };
 }
 

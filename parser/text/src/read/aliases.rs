@@ -4,7 +4,7 @@
 use super::reader::{Reader, Variables};
 use super::{Context, suggest};
 use crate::file::File;
-use crate::limits::{MAX_ALIAS_BYTES, MAX_DEPTH};
+use crate::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, alias_budget, past_alias_budget};
 use crate::syntax::{Form, Kind, Statement, Token};
 use logos::Logos;
 use terrace_ir::syntax::Parser;
@@ -45,7 +45,7 @@ impl<'a> Aliases<'a> {
         tape: &[Token],
         statements: &[Statement],
     ) -> (Self, Vec<Diagnostic>) {
-        let (mut aliases, mut errors) = (Aliases::default(), Vec::new());
+        let (mut aliases, mut errors, mut expanded) = (Aliases::default(), Vec::new(), 0);
         for statement in statements {
             let tokens = statement.on(tape);
             let (name, loc) = (tokens[0].text(file.text), file.loc(tokens[0]));
@@ -60,11 +60,28 @@ impl<'a> Aliases<'a> {
                 cost: Cost { bytes: bytes + written, depth },
                 loc,
             });
-            if has_given_up {
+            expanded += bytes;
+            if has_given_up || expanded > alias_budget(file.text.len()) {
                 break;
             }
         }
         (aliases, errors)
+    }
+
+    /// Bounds all the uses in the file together. It goes by the text, since ops are read on several threads.
+    pub(crate) fn check_total(&self, file: &File<'_>) -> Result<()> {
+        let (text, mut expanded) = (if self.0.is_empty() { "" } else { file.text }, 0);
+        for start in memchr::memchr2_iter(b'#', b'!', text.as_bytes()).filter(|&at| at >= file.start as usize)
+        {
+            let is_in_name = |letter: char| letter.is_alphanumeric() || "_$.-".contains(letter);
+            let end = text[start + 1..]
+                .find(|letter| !is_in_name(letter))
+                .map_or(text.len(), |end| start + 1 + end);
+            expanded += self.0.get(&text[start..end]).map_or(0, |alias| alias.cost.bytes);
+            let loc = || file.span(start as u32..end as u32);
+            ensure!(expanded <= alias_budget(text.len()), loc(), "{}", past_alias_budget(text.len()));
+        }
+        Ok(())
     }
 }
 

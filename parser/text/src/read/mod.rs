@@ -84,6 +84,9 @@ pub(crate) fn module(file: &File<'_>) -> Result<Body, Vec<Diagnostic>> {
 
     // Aliases come first, since those of locations are usually defined after their uses.
     let (aliases, errors) = Aliases::define(file, &tape, &definitions);
+    if let Err(too_much) = aliases.check_total(file) {
+        return Err(final_errors(file, if errors.is_empty() { vec![too_much] } else { errors }));
+    }
     let mut context = Context { errors, ..Context::new(file, &aliases) };
     let mut module = context.top_level(&tape, &ops);
 

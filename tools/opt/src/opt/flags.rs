@@ -150,7 +150,13 @@ pub(super) struct Flags {
 impl Flags {
     /// Reads the process's arguments. `--help`, `--version` and unknown flags end the process.
     pub(crate) fn read() -> Result<(Flags, Pipeline), Failure> {
-        let command = Flags::command().args(Pass::all().into_iter().map(pass_flag));
+        let (command, passes) = (Flags::command(), Pass::all());
+        if let Some(pass) =
+            passes.iter().find(|pass| command.get_arguments().any(|flag| flag.get_long() == Some(pass.name)))
+        {
+            panic!("the pass `{}` has the name of a flag of this tool", pass.name);
+        }
+        let command = command.args(passes.into_iter().map(pass_flag));
         let arguments = std::env::args_os().map(|argument| respell(argument, &command)).collect();
         let matches = read_matches(command, EXAMPLES, arguments);
         let flags = Flags::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

@@ -1,6 +1,7 @@
 //! The reference of the ops, types, attributes and passes that a tool links, in Markdown.
 
 use itertools::Itertools;
+use terrace_ir::__private::Known;
 use terrace_ir::{
     Arity, Field, FieldKind, IndexShape, OpDef, OpName, ParametricDef, Presence, Sigil, Syntax, TypeRule,
 };
@@ -35,12 +36,16 @@ fn op(def: &OpDef) -> String {
     };
     let traits = def.traits.iter_names().map(|(name, _)| name.to_lowercase()).join(", ");
     let traits = if traits.is_empty() { traits } else { format!(" Traits: {traits}.") };
-    let fields = def.fields.iter().map(|field| [format!("`{}`", field.name), holds(field), field.doc.into()]);
+    let fields = def
+        .fields
+        .iter()
+        .map(|field| [format!("`{}`", field.name), holds(field, def.fields.len()), field.doc.into()]);
     let fields = table(["Field", "Holds", "Meaning"], fields);
     format!("### `{}`\n\n{}{syntax}{traits}\n\n{fields}", def.name, prose(def.doc))
 }
 
-fn holds(field: &Field) -> String {
+/// What one of an op's `fields` holds.
+fn holds(field: &Field, fields: usize) -> String {
     let counted = |arity: Arity, noun: &str| match arity {
         Arity::One => noun.to_owned(),
         Arity::Optional => format!("optional {noun}"),
@@ -49,7 +54,12 @@ fn holds(field: &Field) -> String {
     let typed = |what: String, rule: &TypeRule| match (rule, field.same_type_as) {
         (TypeRule::Is(constraint), _) => format!("{what}: {}", constraint.description),
         (TypeRule::Derived(_), Some(other)) => format!("{what}: the type of `{other}`"),
-        (TypeRule::Derived(_), None) => format!("{what}: a type that the other fields decide"),
+        (TypeRule::Derived(derive), None) => {
+            match derive(&Known { types: &vec![None; fields], attrs: Default::default() }) {
+                Some(fixed) => format!("{what}: `{fixed}`"),
+                None => format!("{what}: a type that the other fields decide"),
+            }
+        }
     };
     match &field.kind {
         FieldKind::Operand(arity, rule) => typed(counted(*arity, "operand"), rule),

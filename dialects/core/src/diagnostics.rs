@@ -1,11 +1,11 @@
 //! Several diagnostics as one error.
 
+use crate::Diagnostic;
 use std::fmt;
 use std::ops::Deref;
-use terrace_ir::Diagnostic;
 
 /// Why a program is refused: its errors, among any warnings. It prints a line for each, and
-/// [`report`](crate::report) draws them with their source.
+/// `terrace::report` draws them with their source.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostics(Vec<Diagnostic>);
 
@@ -18,6 +18,12 @@ impl From<Vec<Diagnostic>> for Diagnostics {
 impl From<Diagnostic> for Diagnostics {
     fn from(diagnostic: Diagnostic) -> Diagnostics {
         Diagnostics(vec![diagnostic])
+    }
+}
+
+impl From<Diagnostics> for Vec<Diagnostic> {
+    fn from(diagnostics: Diagnostics) -> Vec<Diagnostic> {
+        diagnostics.0
     }
 }
 
