@@ -16,6 +16,7 @@ use terrace_dialects::func::Func;
 use terrace_dialects::sched::Sequence;
 use terrace_dialects::tir::{Block, LoopKind};
 use terrace_ir::{Body, Diagnostic, Severity, Symbols, error};
+use terrace_passes::gpu::DISSOLVE_TILES;
 use terrace_passes::loops::LOWER_BLOCKS;
 use terrace_passes::low::{EXPAND_ARITH, GUARD_UNDEFINED};
 use terrace_passes::numbers::LOWER_NUMBERS;
@@ -36,8 +37,13 @@ pub struct Exported {
 pub fn export(mut module: Body, prints_locations: bool) -> Result<Exported, Vec<Diagnostic>> {
     module.nested_bodies_mut().for_each(|(_, body)| reduce_serially(body));
     // Divisions that round become plain ones first, so that they get guards too.
-    let pipeline =
-        Pipeline::new().then(&LOWER_BLOCKS).then(&LOWER_NUMBERS).then(&EXPAND_ARITH).then(&GUARD_UNDEFINED);
+    let pipeline = Pipeline::from_iter([
+        &DISSOLVE_TILES,
+        &LOWER_BLOCKS,
+        &LOWER_NUMBERS,
+        &EXPAND_ARITH,
+        &GUARD_UNDEFINED,
+    ]);
     let mut warnings = PassManager::new(None).run(&pipeline, &mut module)?;
     for (_, body) in module.nested_bodies().filter(|(_, body)| body.is::<Sequence>(body.root())) {
         let message = "this schedule is not exported; `terrace-opt --apply-schedule` puts it into the loops";
