@@ -34,7 +34,7 @@ bench: setup
 PYTHON ?= python3
 bench-gpu:
 	cargo build --release --no-default-features --target-dir target/gpu --bin terrace-compile --bin terrace-opt
-	$(PYTHON) tools/bench/gpu/run.py '$(K)' --commands target/gpu/release
+	$(PYTHON) tools/bench/gpu/gpu_run.py '$(K)' --commands target/gpu/release
 
 # A package of the commands, in dist/. Without LLVM and MLIR: make dist FEATURES=--no-default-features
 dist:
