@@ -1,8 +1,7 @@
-//! What the lit tests cannot show: generated, huge and damaged inputs.
+//! What the lit tests cannot show: generated and huge inputs.
 
 use terrace_dialects as _;
 
-mod damaged;
 mod limits;
 mod properties;
 mod scale;

@@ -42,19 +42,23 @@ const TYPES: [&str; 16] = [
 /// One random edit, if the bytes are text.
 pub fn edit(bytes: &[u8], seed: u64) -> Option<String> {
     let (text, random) = (std::str::from_utf8(bytes).ok()?, &mut SmallRng::seed_from_u64(seed));
-    if random.random_ratio(1, 4) { edit_lines(text, random) } else { edit_words(text, random) }
+    match random.random_range(0..8) {
+        0 => rearrange(words(text), random),
+        1 | 2 => rearrange(text.split_inclusive('\n').collect(), random),
+        _ => edit_words(text, random),
+    }
 }
 
-fn edit_lines(text: &str, random: &mut SmallRng) -> Option<String> {
-    let mut lines: Vec<_> = text.split_inclusive('\n').collect();
-    let [from, to] = [(); 2].map(|()| (0..lines.len()).choose(random));
+/// Drops, repeats or moves one piece.
+fn rearrange(mut pieces: Vec<&str>, random: &mut SmallRng) -> Option<String> {
+    let [from, to] = [(); 2].map(|()| (0..pieces.len()).choose(random));
     let (from, to) = (from?, to?);
     match random.random_range(0..3) {
-        0 => _ = lines.remove(from),
-        1 => lines.insert(to, lines[from]),
-        _ => lines.swap(from, from.saturating_sub(1)),
+        0 => _ = pieces.remove(from),
+        1 => pieces.insert(to, pieces[from]),
+        _ => pieces.swap(from, from.saturating_sub(1)),
     }
-    Some(lines.concat())
+    Some(pieces.concat())
 }
 
 /// Replaces one word, or all that are like it, by another of its kind.

@@ -6,7 +6,7 @@ pub use edits::edit;
 
 use terrace_ir::{Body, Diagnostic, PrintOptions, Source, print};
 use terrace_opt_driver::{check, parse_checked};
-use terrace_parser::{ParseOptions, decode_source};
+use terrace_parser::{ParseOptions, decode_source, parse};
 use terrace_rewrite::Pipeline;
 use terrace_run_driver::{DEFAULT_TARGET, Options, whole_source};
 
@@ -30,12 +30,17 @@ macro_rules! fuzz {
 
 const ANY_DIALECT: ParseOptions = ParseOptions { allow_unregistered: true };
 
-/// Text is refused with a reason, or is IR that prints and reads back.
+/// Text is refused at a place in it, or is IR that prints and reads back. So is IR that only parses, in generic form.
 pub fn text(bytes: &[u8]) {
     let Ok(source) = decode_source("fuzz.mlir", bytes) else { return };
-    match parse_checked(source, ANY_DIALECT) {
-        Ok(module) => assert_round_trips(&module),
-        Err(reasons) => assert_fair(&reasons),
+    match parse(source, ANY_DIALECT).map(|module| (check(&module), module)) {
+        Ok((Ok(()), module)) => assert_round_trips(&module),
+        Ok((Err(reasons), module)) => {
+            assert_fair(&reasons, source);
+            let generic = print(&module, PrintOptions { generic: true, ..PrintOptions::default() });
+            assert_eq!(parse(Source::new("printed.mlir", &generic), ANY_DIALECT).err(), None, "{generic}");
+        }
+        Err(reasons) => assert_fair(&reasons, source),
     }
 }
 
@@ -47,7 +52,7 @@ pub fn tvmscript(bytes: &[u8]) {
             assert_eq!(check(&imported.module), Ok(()));
             assert_round_trips(&imported.module);
         }
-        Err(reasons) => assert_fair(&reasons),
+        Err(reasons) => assert_fair(&reasons, source),
     }
 }
 
@@ -68,17 +73,22 @@ pub fn pipeline(bytes: &[u8]) {
 /// What verifies is scheduled, lowered and emitted, or is refused with a reason. Its length chooses the target.
 pub fn compile(bytes: &[u8]) {
     const TARGETS: [&str; 5] = [DEFAULT_TARGET, "c", "opencl:mali", "cuda:sm_90a", "hls"];
-    let Ok(text) = decode_source("fuzz.mlir", bytes) else { return };
-    let Ok(module) = parse_checked(text, ParseOptions::default()) else { return };
+    let Ok(source) = decode_source("fuzz.mlir", bytes) else { return };
+    let Ok(module) = parse_checked(source, ParseOptions::default()) else { return };
     let target = TARGETS[bytes.len() % TARGETS.len()].parse().expect("it names a target");
     if let Err(reasons) = whole_source(module, &Options::new(target)) {
-        assert_fair(&reasons);
+        assert_fair(&reasons, source);
     }
 }
 
-/// A refusal has a reason, and that is not a fault of ours.
-fn assert_fair(reasons: &[Diagnostic]) {
-    assert!(!reasons.is_empty(), "refused without a reason");
+/// A refusal has a reason and a place, and is not a fault of ours.
+fn assert_fair(reasons: &[Diagnostic], source: Source) {
+    let is_placed = |reason: &Diagnostic| {
+        // Text may give its ops other places, or none.
+        source.text().split(|letter: char| !letter.is_alphanumeric()).any(|word| word == "loc")
+            || reason.loc().span().is_some_and(|(_, range)| source.text().get(range).is_some())
+    };
+    assert!(reasons.iter().any(is_placed), "refused without a place: {reasons:#?}");
     assert!(reasons.iter().all(|reason| !reason.to_string().contains("a bug in")), "{reasons:#?}");
 }
 

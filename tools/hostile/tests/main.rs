@@ -1,5 +1,7 @@
 //! The inputs that fuzzing has found, and a short seeded run of its edits.
 
+mod damaged;
+
 use std::fs;
 use std::panic::catch_unwind;
 use std::path::Path;

@@ -23,7 +23,7 @@ impl Spelling for () {
 }
 
 /// Terms of values come first, outermost first; then those of extents alone.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Term {
     rank: u32,
     product: String,
@@ -99,6 +99,11 @@ fn sorted_terms(expr: &Expr, spelling: &dyn Spelling) -> Vec<Term> {
 }
 
 fn write_sum(mut terms: Vec<Term>, constant: i64, out: &mut String) {
+    // The least integer has no negation to subtract, so it is subtracted in two parts.
+    while let Some(at) = terms.iter().position(|term| term.coefficient == i64::MIN) {
+        terms[at].coefficient += 1;
+        terms.insert(at + 1, Term { coefficient: -1, ..terms[at].clone() });
+    }
     // `n - %i` reads better than `-%i + n`.
     terms.sort_by_key(|term| term.coefficient < 0);
     let constant_leads = terms.first().is_none_or(|term| term.coefficient < 0 && constant > 0);
@@ -123,7 +128,9 @@ fn write_sum(mut terms: Vec<Term>, constant: i64, out: &mut String) {
             _ = write!(out, " * {size}");
         }
     }
-    if !constant_leads && constant != 0 {
+    if !constant_leads && constant == i64::MIN {
+        _ = write!(out, " - {} - 1", i64::MAX);
+    } else if !constant_leads && constant != 0 {
         _ = write!(out, " {} {}", if constant < 0 { '-' } else { '+' }, constant.unsigned_abs());
     }
 }
@@ -132,27 +139,40 @@ pub(crate) fn write_expr(expr: &Expr, spelling: &dyn Spelling, out: &mut String)
     write_sum(sorted_terms(expr, spelling), expr.constant_term(), out);
 }
 
+fn operator_of(relation: Relation) -> &'static str {
+    match relation {
+        Relation::NonNegative => ">=",
+        Relation::Zero => "==",
+        Relation::NonZero => "!=",
+    }
+}
+
 /// Writes the values on the left, the first with a positive coefficient, and the extents and the
 /// constant on the right.
 pub(crate) fn write_cond(cond: &Cond, spelling: &dyn Spelling, out: &mut String) {
     let mut terms = sorted_terms(&cond.expr, spelling);
+    let has_no_negation =
+        terms.iter().map(|term| term.coefficient).chain([cond.expr.constant_term()]).any(|it| it == i64::MIN);
+    if has_no_negation {
+        write_sum(terms, cond.expr.constant_term(), out);
+        _ = write!(out, " {} 0", operator_of(cond.relation));
+        return;
+    }
     let flipped = terms.first().is_some_and(|term| term.coefficient < 0);
     let sign: i64 = if flipped { -1 } else { 1 };
     let on_left = terms.iter().filter(|term| term.rank != u32::MAX).count().max(1).min(terms.len());
     for (position, term) in terms.iter_mut().enumerate() {
-        term.coefficient = term.coefficient.wrapping_mul(if position < on_left { sign } else { -sign });
+        term.coefficient *= if position < on_left { sign } else { -sign };
     }
     let right = terms.split_off(on_left);
-    let mut bound = cond.expr.constant_term().wrapping_mul(-sign);
+    let mut bound = cond.expr.constant_term() * -sign;
     let operator = match cond.relation {
         Relation::NonNegative if flipped && bound == i64::MAX => "<=",
         Relation::NonNegative if flipped => {
             bound += 1;
             "<"
         }
-        Relation::NonNegative => ">=",
-        Relation::Zero => "==",
-        Relation::NonZero => "!=",
+        relation => operator_of(relation),
     };
     write_sum(terms, 0, out);
     _ = write!(out, " {operator} ");
