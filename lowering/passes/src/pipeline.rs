@@ -11,13 +11,13 @@ use crate::numbers::LOWER_NUMBERS;
 use crate::supported::CHECK_SUPPORTED;
 use crate::tensor::TE_TO_TIR;
 use crate::{device, hardware};
-use terrace_rewrite::{Pipeline, lowerings};
+use terrace_rewrite::Pipeline;
 use terrace_target::{Kind, Target};
 
-/// From any verified program to blocks under loops, the level that is scheduled. It leaves a
+/// From any program in our dialects to blocks under loops, the level that is scheduled. It leaves a
 /// program that is already there as it is.
 pub fn to_blocks() -> Pipeline {
-    lowerings()
+    Pipeline::new()
         // Early, while every op is still the one that the user wrote.
         .then(&CHECK_SUPPORTED)
         // While the calls are still there.

@@ -9,7 +9,7 @@ use terrace_dialects::func::Func;
 use terrace_dialects::sched::Sequence;
 use terrace_ir::{Body, Diagnostic, Loc, Map, Name, Op, Place, Result, Symbol, Symbols, bail, ensure};
 use terrace_passes::pipeline::to_blocks;
-use terrace_rewrite::{PassContext, PassManager, Pipeline, for_each_function, pass};
+use terrace_rewrite::{PassContext, PassManager, Pipeline, for_each_function, lowerings, pass};
 use terrace_schedule::{Schedule, add_functions, changes_results, replay};
 use terrace_target::{Kind, Target};
 
@@ -59,7 +59,7 @@ impl fmt::Display for Choice {
     }
 }
 
-/// From any verified program to scheduled blocks.
+/// From any program in our dialects to scheduled blocks.
 pub fn schedule_pipeline(choice: Choice) -> Pipeline {
     to_blocks().then(APPLY_SCHEDULE.with("name", choice))
 }
@@ -231,7 +231,7 @@ pass! {
 
 fn print_auto_schedule(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let (target, mut blocks) = (context.target()?, module.clone());
-    let lowered = PassManager::new(Some(target)).run(&to_blocks(), &mut blocks);
+    let lowered = PassManager::new(Some(target)).run(&lowerings().chain(to_blocks()), &mut blocks);
     if let Err(diagnostics) = lowered {
         diagnostics.iter().for_each(|diagnostic| context.emit(diagnostic.clone()));
         return Ok(());

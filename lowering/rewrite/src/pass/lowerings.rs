@@ -23,7 +23,7 @@ pub fn lowerings() -> Pipeline {
 /// Makes passes run, in order, before a program is scheduled and compiled: `lowering!(CX_TO_TE, CX_TO_ARITH);`
 ///
 /// They must leave only Terrace's own dialects, so a dialect that lowers to another lists that one's passes
-/// after its own. They get no target, and also run on programs that have nothing for them to do.
+/// after its own. They cannot count on a target, and also run on programs that have nothing for them to do.
 #[macro_export]
 macro_rules! lowering {
     ($($pass:path),+ $(,)?) => {

@@ -177,10 +177,11 @@ impl Flags {
             let steps = options.map(|options| Ok(Pipeline::new().then(Step::with_options(pass, options)?)));
             parts.extend(positions(pass.name).zip(steps));
         }
-        let scheduling = self.apply_schedule.map(schedule_pipeline);
+        let schedule = |choice| terrace_rewrite::lowerings().chain(schedule_pipeline(choice));
+        let scheduling = self.apply_schedule.map(schedule);
         parts.extend(positions("apply_schedule").zip(scheduling.map(Ok)));
         if let Some(target) = self.target.as_ref().filter(|_| self.lower) {
-            let default = self.apply_schedule.is_none().then(|| schedule_pipeline(Choice::Default));
+            let default = self.apply_schedule.is_none().then(|| schedule(Choice::Default));
             let whole = default.unwrap_or_default().chain(pipeline::lower(target));
             parts.extend(positions("lower").map(|position| (position, Ok(whole.clone()))));
         }
