@@ -20,7 +20,6 @@ for source in tools/commands/src/bin/*.rs; do
     "$built/$command" --completions zsh >"$share/zsh/site-functions/_$command"
     "$built/$command" --completions fish >"$share/fish/vendor_completions.d/$command.fish"
 done
-# The custom dialect builds only beside the sources.
-tar -c --exclude=custom-dialect --exclude=__pycache__ LICENSE README.md docs examples | tar -x -C "$package"
+tar -c --exclude=target --exclude=Cargo.lock --exclude=__pycache__ LICENSE README.md docs examples | tar -x -C "$package"
 tar -czf "dist/$name.tar.gz" --owner=0 --group=0 -C "$stage" "$name"
 echo "dist/$name.tar.gz"

@@ -11,14 +11,17 @@ git -C repository init -q
 git -C repository add -A
 git -C repository -c user.name=test -c user.email=test@example.com commit -qm copy
 
-# Three builds. What is tried here does not depend on how well they are optimised.
+# Four builds. What is tried here does not depend on how well they are optimised.
 export CARGO_TARGET_DIR=$folder/built CARGO_PROFILE_RELEASE_OPT_LEVEL=0
 export URL=file://$folder/repository
 mapfile -t lines < <(sed -e :a -e '/\\$/N; s/\\\n//; ta' "$checkout/docs/install.md" | grep '^[^|`]*cargo install')
 CARGO_INSTALL_ROOT=$folder/with-llvm bash -ec "${lines[0]}" >&2
 CARGO_INSTALL_ROOT=$folder/without-llvm bash -ec "${lines[1]}" >&2
 make -C repository dist >&2
-mkdir package && tar -xzf repository/dist/*.tar.gz -C package --strip-components=1
+make -C repository dist FEATURES=--no-default-features >&2
+mkdir package small-package
+tar -xzf repository/dist/*-linux.tar.gz -C package --strip-components=1
+tar -xzf repository/dist/*-no-llvm.tar.gz -C small-package --strip-components=1
 rm -rf repository built "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/repository-*
 
 examples=$folder/package/examples
@@ -27,7 +30,8 @@ try() {
     mkdir "$install.empty" && cd "$install.empty"
     export PATH=$folder/$install/bin:/usr/bin:/bin
     for target in $targets; do
-        run() { terrace-run "$examples/$1" --target "$target" --check "${@:2}" | grep -c '^check passed' >/dev/null; }
+        [[ $target == cuda ]] && driver=("$checkout/lit-tests/mock-cuda.sh") || driver=()
+        run() { "${driver[@]}" terrace-run "$examples/$1" --target "$target" --check "${@:2}" | grep -c '^check passed' >/dev/null; }
         run matmul.mlir --dim m=9,k=8,n=7
         run sobel.mlir --dim h=3
         run wide_bus.mlir --dim h=3,w=4
@@ -42,8 +46,9 @@ try() {
         echo "$install: $(head -n 1 errors)"
     fi
 }
-(try with-llvm "interp llvm c opencl hls")
-(try without-llvm "interp c opencl hls")
-(try package "interp llvm c opencl hls")
+(try with-llvm "interp llvm c opencl cuda hls")
+(try without-llvm "interp c opencl cuda hls")
+(try package "interp llvm c opencl cuda hls")
+(try small-package "interp c opencl cuda hls")
 ls package/share/*/* | grep -c terrace-
-rm -rf with-llvm without-llvm package
+rm -rf with-llvm without-llvm package small-package

@@ -1,4 +1,4 @@
-"""Runs the shell blocks of each page in a folder of its own, and checks its links and its samples of the example dialect."""
+"""Runs the shell blocks of each page in a folder of its own, and checks its links and its samples of Rust."""
 
 import re
 import shutil
@@ -72,16 +72,19 @@ def check_links(page, text):
             assert anchor in anchors, f"{page.name} links to {path}#{anchor}"
 
 
-def check_tutorial():
+def check_samples():
+    """Each is a piece of a source that is compiled and tested. A line of three dots leaves something out."""
     example = root / "examples/custom-dialect"
     files = [path for folder in ("src", "tests", "lit-tests") for path in (example / folder).rglob("*.*")]
-    sources = ["".join(path.read_text().split()) for path in [*files, *example.glob("*.mlir")]]
-    text = (root / "docs/tutorial.md").read_text()
+    files += [*example.glob("*.mlir"), root / "tools/facade/tests/manual.rs"]
+    sources = ["".join(path.read_text().split()) for path in files]
+    text = (root / "docs/tutorial.md").read_text() + (root / "docs/extending.md").read_text()
     for sample in blocks(text, "rust") + blocks(text, "mlir"):
-        assert any("".join(sample.split()) in source for source in sources), f"the example lacks:\n{sample}"
+        for piece in re.split(r"^ *\.\.\.$", sample, flags=re.MULTILINE):
+            assert any("".join(piece.split()) in source for source in sources), f"no source has:\n{piece}"
 
 
-check_tutorial()
+check_samples()
 for page in [root / "README.md", *sorted((root / "docs").glob("*.md"))]:
     check_links(page, page.read_text())
     run(page, page.read_text())

@@ -1,5 +1,7 @@
 //! Compiling and calling from Rust.
 
+mod manual;
+
 use terrace::rewrite::{PassManager, Pipeline};
 use terrace::{Array, Body, Compiler, dialect_type};
 
