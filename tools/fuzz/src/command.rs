@@ -40,7 +40,7 @@ struct Flags {
     #[arg(long, value_name = "T", default_value = DEFAULT_TARGET)]
     target: Target,
 
-    /// Only interpret what is lowered for the target, which needs no device
+    /// Interpret what is lowered for the target, and emit a GPU's source, without a device
     #[arg(long)]
     dry_run: bool,
 

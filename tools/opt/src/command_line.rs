@@ -6,6 +6,7 @@ use clap_complete::Shell;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
+use terrace_target::Kind;
 
 const COMPLETIONS: &str = "completions";
 
@@ -38,7 +39,7 @@ pub(crate) fn read_matches(command: Command, examples: &[&str], arguments: Vec<O
     if let Some(shell) = asked.and_then(|mut matches| matches.remove_one::<Shell>(COMPLETIONS)) {
         // These flags take more than a list can hold, which would otherwise leave the shell to offer files.
         let mut command = command.mut_args(|flag| match flag.get_long() {
-            Some("target") => flag.value_parser(["interp", "llvm", "c", "opencl", "cuda", "hls"]),
+            Some("target") => flag.value_parser(Kind::ALL.map(Kind::name)),
             Some("schedule" | "apply-schedule") => flag.value_parser(["auto", "none"]),
             _ => flag,
         });

@@ -217,8 +217,7 @@ impl<'u, 'a> Printer<'u, 'a> {
         ir.results(op).iter().try_for_each(|&result| self.check_type(ir.ty(result), ir.loc(op)))?;
         // Only a GPU's pipeline makes the kernels and the program that these refer to.
         if ir.name(op).dialect() == "simt" && !self.is_on_device() && self.unit.device_kernels.is_empty() {
-            // With no kernel, nothing would touch what is lent.
-            return if ir.is::<terrace_dialects::simt::Lend>(op) { Ok(()) } else { self.unsupported(op) };
+            return self.unsupported(op);
         }
         self.reads = false;
         if (self.is_hardware() && self.hardware_op(op)?) || (self.is_on_device() && self.core_op(op)) {

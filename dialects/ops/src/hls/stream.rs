@@ -136,7 +136,7 @@ fn verify_subscripts(ir: &Body, op: Op, stream: Value, found: usize) -> Result<(
 /// The declaration or parameter that a stream is or is picked from, with the indices of the pick.
 pub fn stream_of(ir: &Body, mut stream: Value) -> (Value, Vec<Expr>) {
     let mut indices = Vec::new();
-    // Bounded, since picks that the verifier has yet to refuse may form a circle.
+    // Bounded, since verifiers call this, and unverified picks may form a circle.
     for _ in 0..ir.op_capacity() {
         let Some(pick) = ir.defined_by::<Pick>(stream) else { break };
         (stream, indices) = (pick.array(ir), [pick.indices(ir), indices].concat());

@@ -175,7 +175,7 @@ impl Verify for View {
 
 /// The parameter, allocation or constant whose storage a buffer is a view of.
 pub fn storage_of(ir: &Body, mut buffer: Value) -> Value {
-    // Bounded, since in a graph region views may form a circle, which the verifier has yet to refuse.
+    // Bounded, since verifiers call this, and unverified views may form a circle.
     for _ in 0..ir.op_capacity() {
         let Some(view) = ir.defined_by::<View>(buffer) else { break };
         buffer = view.source(ir);

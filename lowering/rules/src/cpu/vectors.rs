@@ -189,11 +189,14 @@ fn down_columns(
     s.reorder(&[once, &[rounds, tile, row, lane]].concat())?;
     let has_init = stage.pattern.block.init(s.ir()).is_some();
     let init = has_init.then(|| s.decompose_reduction(stage.block, None)).transpose()?;
-    let earlier = s.ir().op_capacity();
     let spill = s.cache_write(stage.block, Scope::Local, Some(tile))?;
     // A block that only overwrites its results gets no fetch.
     let last = s.producers(stage.block)?.pop();
-    let fetch = last.filter(|&last| s.block_of(last).is_some_and(|made| made.op().index() >= earlier));
+    let fetch = last.filter(|&last| {
+        s.loop_of(tile)
+            .zip(s.block_of(last))
+            .is_some_and(|(tile, last)| s.ir().contains(tile.op(), last.op()))
+    });
     for block in init.into_iter().chain(fetch).chain([stage.block, spill]) {
         let [lane] = innermost(s, block)?;
         s.vectorize(lane)?;

@@ -11,6 +11,7 @@ use tensor::Tensor;
 use terrace_dialects::arith::IntPredicate;
 use terrace_dialects::func::{ExtentBinding, Func, extent_bindings};
 use terrace_dialects::rt::{self, Failure, literal};
+use terrace_dialects::simt::launch_of;
 use terrace_dialects::tir::{self, Holds, index_value};
 use terrace_ir::{Body, Builder, Cond, Expr, Map, Name, Place, Result, Symbol, Symbols, Value, bail};
 use terrace_rewrite::{PassContext, is_function, pass};
@@ -33,7 +34,9 @@ fn bind_arguments(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     let functions = module.ops(top).filter_map(|op| module.nested(op));
     let public = functions.filter(|body| is_function(body) && body.is_public(body.root()));
     let is_cuda = context.target().is_ok_and(|target| target.kind() == Kind::Cuda);
-    let entries: Vec<Body> = public.map(|function| entry_of(function, &symbols, is_cuda)).try_collect()?;
+    let has_kernels = module.nested_bodies().any(|(_, function)| launch_of(function).is_some());
+    let entries: Vec<Body> =
+        public.map(|function| entry_of(function, &symbols, is_cuda, has_kernels)).try_collect()?;
     for entry in entries {
         let stub = module.adopt(entry);
         module.insert(stub, Place::End(top));
@@ -41,7 +44,7 @@ fn bind_arguments(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
     Ok(())
 }
 
-fn entry_of(ir: &Body, symbols: &Symbols<'_>, is_cuda: bool) -> Result<Body> {
+fn entry_of(ir: &Body, symbols: &Symbols<'_>, is_cuda: bool, has_kernels: bool) -> Result<Body> {
     let function = Func::of(ir).expect("only functions are bound");
     let (name, loc) = (function.sym_name(ir), ir.loc(function));
     let symbol = Name::from(entry_symbol(&name));
@@ -70,7 +73,9 @@ fn entry_of(ir: &Body, symbols: &Symbols<'_>, is_cuda: bool) -> Result<Body> {
     received.iter().for_each(|each| each.check_named_extent(b, &extents));
     let spans: Vec<_> = tensors.iter().map(|tensor| tensor.check_layout(b)).collect();
     spans.iter().tuple_combinations().for_each(|(first, second)| first.check_apart_from(b, second));
-    tensors.iter().for_each(|tensor| tensor.lend(b));
+    if has_kernels {
+        tensors.iter().for_each(|tensor| tensor.lend(b));
+    }
 
     let (parameters, destinations) = received.split_at(function.input_types(ir).len());
     let arguments: Vec<Value> = parameters.iter().map(|parameter| parameter.argument(b)).collect();

@@ -1,76 +1,31 @@
-//! Programs of `te` stages: chains and diamonds.
+//! The kinds of stage, by what they read.
 
-use super::scalars::{Element, Scalar};
-use super::{Array, Writer, parameter_list};
+use super::{Array, Element, Graph};
 use itertools::Itertools;
 use terrace_ir::Expr;
-
-const MAX_ELEMENTS: i64 = 700;
-const MAX_POINTS: i64 = 5000;
-const TENSOR: &str = "te.tensor";
-
-/// Writes the body, and returns the signature.
-pub(super) fn write(writer: &mut Writer<'_>, is_tileable: bool) -> String {
-    let mut graph = Graph { w: writer, inputs: Vec::new(), made: Vec::new(), read: Vec::new() };
-    if is_tileable {
-        graph.tileable_product();
-    }
-    let rank = graph.w.dice.one_of([0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3]);
-    while graph.inputs.is_empty() {
-        graph.w.extents.clear();
-        let shape: Vec<_> = (0..rank).map(|_| graph.w.extent()).collect();
-        if graph.w.fits(&shape, MAX_ELEMENTS) {
-            graph.input(shape, graph.w.usual);
-        }
-    }
-    let count = graph.w.dice.one_of([1, 2, 2, 2, 3, 3, 3, 4, 5]);
-    while graph.made.len() < count {
-        graph.add_stage();
-    }
-    let Graph { w, inputs, mut made, read } = graph;
-    let last = made.pop();
-    made.retain(|tensor| w.dice.percent(if read.contains(&tensor.name) { 7 } else { 90 }));
-    made.extend(last);
-    let types = made.iter().map(|tensor| tensor.ty(TENSOR)).join(", ");
-    w.line(format!("return {} : {types}", made.iter().map(|tensor| &tensor.name).join(", ")));
-    format!("{} -> ({types})", parameter_list(&inputs, TENSOR))
-}
 
 /// Plans a stage that reads a tensor, if the tensor suits it.
 type Planner<G> = fn(&mut G, &Array) -> Option<Plan>;
 
-struct Graph<'a, 'b> {
-    w: &'a mut Writer<'b>,
-    inputs: Vec<Array>,
-    made: Vec<Array>,
-    /// The names of the tensors that some stage reads.
-    read: Vec<String>,
-}
-
 #[derive(Clone)]
-struct Read {
-    tensor: Array,
-    indices: Vec<String>,
-    guard: Vec<String>,
+pub(super) struct Read {
+    pub tensor: Array,
+    pub indices: Vec<String>,
+    pub guard: Vec<String>,
 }
 
 /// What a stage reads at each point. Its spatial axes are `%i0`, `%i1`, ..., and its reduce axes
 /// `%k0`, `%k1`, ...
 #[derive(Default)]
-struct Plan {
-    kind: &'static str,
-    shape: Vec<Expr>,
-    reduced: Vec<Expr>,
-    reads: Vec<Read>,
+pub(super) struct Plan {
+    pub kind: &'static str,
+    pub shape: Vec<Expr>,
+    pub reduced: Vec<Expr>,
+    pub reads: Vec<Read>,
 }
 
-fn axes(stem: &str, count: usize) -> Vec<String> {
+pub(super) fn axes(stem: &str, count: usize) -> Vec<String> {
     (0..count).map(|axis| format!("%{stem}{axis}")).collect()
-}
-
-fn axis_list(stem: &str, shape: &[Expr]) -> String {
-    let entries = axes(stem, shape.len()).into_iter().zip(shape);
-    format!("[{}]", entries.map(|(name, size)| format!("{name} : {size}")).join(", "))
 }
 
 fn at_least_zero(size: Expr) -> Expr {
@@ -78,11 +33,11 @@ fn at_least_zero(size: Expr) -> Expr {
 }
 
 impl Read {
-    fn at(tensor: &Array, indices: Vec<String>) -> Read {
+    pub(super) fn at(tensor: &Array, indices: Vec<String>) -> Read {
         Read { tensor: tensor.clone(), indices, guard: Vec::new() }
     }
 
-    fn guard_axis(&mut self, axis: usize) {
+    pub(super) fn guard_axis(&mut self, axis: usize) {
         let (index, size) = (&self.indices[axis], &self.tensor.shape[axis]);
         self.guard.extend([format!("{index} >= 0"), format!("{index} < {size}")]);
     }
@@ -107,28 +62,8 @@ impl Plan {
 }
 
 impl Graph<'_, '_> {
-    fn input(&mut self, shape: Vec<Expr>, element: Element) -> Array {
-        let input = Array { name: self.w.fresh("x"), shape, element };
-        self.inputs.push(input.clone());
-        input
-    }
-
-    /// A tensor of this shape: one that exists, or a new input.
-    fn like(&mut self, shape: Vec<Expr>) -> Array {
-        let known = self.made.iter().chain(&self.made).chain(&self.inputs);
-        let fitting: Vec<_> = known.filter(|tensor| tensor.shape == shape).cloned().collect();
-        self.w.dice.pick(&fitting).filter(|_| self.w.dice.percent(80)).unwrap_or_else(|| {
-            let element = self.w.element();
-            self.input(shape, element)
-        })
-    }
-
-    /// Adds a stage, unless the one that is drawn does not fit its source or is too large.
-    fn add_stage(&mut self) {
-        let all = [&self.inputs[..], &self.made].concat();
-        let latest = if self.w.dice.percent(78) { all.last().cloned() } else { self.w.dice.pick(&all) };
-        let (source, before) =
-            (latest.expect("there is an input"), (self.inputs.len(), self.w.extents.len()));
+    /// Draws a kind of stage, and plans it if the source suits it.
+    pub(super) fn plan(&mut self, source: &Array) -> Option<Plan> {
         let planners: [(usize, Planner<Self>); 11] = [
             (7, Self::map),
             (5, Self::stencil),
@@ -142,22 +77,7 @@ impl Graph<'_, '_> {
             (4, Self::reduction),
             (6, Self::contraction),
         ];
-        let plan = self.w.dice.weighted(&planners)(self, &source).filter(|plan| {
-            plan.shape.len() <= 4
-                && self.w.fits(&plan.shape, MAX_ELEMENTS)
-                && self.w.fits(plan.shape.iter().chain(&plan.reduced), MAX_POINTS)
-        });
-        match plan {
-            Some(plan) => {
-                let is_pair = plan.kind != "contract" && plan.kind != "scan" && self.w.dice.percent(10);
-                let elements: Vec<_> = (0..=usize::from(is_pair)).map(|_| self.w.element()).collect();
-                self.emit(plan, &elements);
-            }
-            None => {
-                self.inputs.truncate(before.0);
-                self.w.extents.truncate(before.1);
-            }
-        }
+        self.w.dice.weighted(&planners)(self, source)
     }
 
     fn some_axis(&mut self, source: &Array) -> Option<usize> {
@@ -341,7 +261,7 @@ impl Graph<'_, '_> {
     }
 
     /// A matrix product of `f32`, or of `i8` into `i32`, that holds a few of an intrinsic's tiles.
-    fn tileable_product(&mut self) {
+    pub(super) fn tileable_product(&mut self) -> (Plan, Element) {
         let (float, narrow, wide) = (Element::Float(32), Element::Signless(8), Element::Signless(32));
         let (operand, result) = self.w.dice.one_of([(float, float), (float, float), (narrow, wide)]);
         let mut plan = Plan { kind: "contract", ..Plan::default() };
@@ -356,97 +276,6 @@ impl Graph<'_, '_> {
             let (shape, indices) = both.into_iter().unzip();
             plan.reads.push(Read::at(&self.input(shape, operand), indices));
         }
-        self.emit(plan, &[result]);
+        (plan, result)
     }
-
-    fn emit(&mut self, plan: Plan, elements: &[Element]) {
-        self.read.extend(plan.reads.iter().map(|read| read.tensor.name.clone()));
-        let results: Vec<_> = elements
-            .iter()
-            .map(|&element| Array { name: self.w.fresh("t"), shape: plan.shape.clone(), element })
-            .collect();
-        let (w, first) = (&mut *self.w, &results[0]);
-        let is_custom = plan.kind == "reduce" && (results.len() > 1 || w.dice.percent(25));
-        let how = match plan.kind {
-            "scan" => " as %done".into(),
-            "reduce" if is_custom => {
-                let starts = results.iter().map(|result| w.constant(result.element)).join(", ");
-                format!(" reduce {} init({starts})", axis_list("k", &plan.reduced))
-            }
-            "reduce" => {
-                let usual = w.dice.one_of(["sum", "sum", "sum", "max", "min", "product"]);
-                let integer = w.dice.one_of([usual, usual, usual, "umin", "umax", "and", "or", "xor"]);
-                let is_unsigned =
-                    matches!(first.element, Element::Unsigned(_)) && ["min", "max"].contains(&integer);
-                let sign = if is_unsigned { "u" } else { "" };
-                format!(" {sign}{} {}", first.element.either(usual, integer), axis_list("k", &plan.reduced))
-            }
-            "contract" => format!(" sum {}", axis_list("k", &plan.reduced)),
-            _ => String::new(),
-        };
-        w.open(format!(
-            "{} = te.{} \"{}{}\" {}{how} : {}",
-            results.iter().map(|result| &result.name).join(", "),
-            if plan.kind == "scan" { "scan" } else { "compute" },
-            plan.kind,
-            self.made.len(),
-            axis_list("i", &plan.shape),
-            results.iter().map(|result| result.element).join(", "),
-        ));
-        let operands = operands(w, &plan, first);
-        let variables = [axes("i", plan.shape.len()), axes("k", plan.reduced.len())].concat();
-        let mut value = |element: Element| match &operands[..] {
-            [a, b] if plan.kind == "contract" => {
-                let (a, b) = (w.convert(a, element), w.convert(b, element));
-                w.binary(element.either("mulf", "muli"), &a, &b)
-            }
-            _ => w.formula(&operands, &variables, element),
-        };
-        let values = results.iter().map(|result| value(result.element)).join(", ");
-        w.line(format!("te.yield {values}"));
-        if is_custom {
-            combine(w, &results);
-        }
-        w.close();
-        self.made.extend(results);
-    }
-}
-
-fn operands(w: &mut Writer<'_>, plan: &Plan, result: &Array) -> Vec<Scalar> {
-    let mut reads = plan.reads.clone();
-    if plan.kind == "gather" {
-        let places = reads.remove(0);
-        let place = w.read("te.read", &places.tensor, &places.indices, &[]);
-        let at = w.convert(&place, Element::Index);
-        w.line(format!("%at = tir.index {at}"));
-    } else if plan.kind == "scan" {
-        let mut earlier =
-            Read::at(&Array { name: "%done".into(), ..result.clone() }, axes("i", plan.shape.len()));
-        let axis = w.dice.below(plan.shape.len());
-        earlier.indices[axis] += w.dice.one_of([" - 1", " - 1", " - 2"]);
-        earlier.guard_axis(axis);
-        if axis + 1 < plan.shape.len() && w.dice.percent(50) {
-            earlier.indices[axis + 1] += w.dice.one_of([" + 1", " - 1"]);
-            earlier.guard_axis(axis + 1);
-        }
-        reads.push(earlier);
-    }
-    reads.iter().map(|read| w.read("te.read", &read.tensor, &read.indices, &read.guard)).collect()
-}
-
-/// The region of a custom combiner: any function of each pair, or one choice between all pairs.
-fn combine(w: &mut Writer<'_>, results: &[Array]) {
-    let mut arguments = |stem: &str| -> Vec<_> {
-        results.iter().map(|result| Scalar { name: w.fresh(stem), ty: result.element.scalar() }).collect()
-    };
-    let (old, new) = (arguments("old"), arguments("new"));
-    w.depth -= 1;
-    w.open(format!("}} combine ({})", old.iter().chain(&new).join(", ")));
-    let is_better = (results.len() > 1 && w.dice.percent(60)).then(|| w.compare(&new[0], &old[0]));
-    let mut update = |(old, new): (&Scalar, &Scalar)| match &is_better {
-        Some(is_better) => w.select(is_better, new, old),
-        None => w.mix(old, new),
-    };
-    let values = old.iter().zip(&new).map(&mut update).join(", ");
-    w.line(format!("te.yield {values}"));
 }
