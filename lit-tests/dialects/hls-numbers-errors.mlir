@@ -52,6 +52,14 @@ func.func @f() {
 // -----
 
 func.func @f() {
+  // expected-error @+1 {{expected a number, found `true`}}
+  %0 = hls.constant true : !hls.fixed<8, 4>
+  return
+}
+
+// -----
+
+func.func @f() {
   // expected-error @+1 {{expected a fixed-point type or a record, found i8}}
   %0 = hls.constant 1 : i8
   return

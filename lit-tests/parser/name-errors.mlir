@@ -67,6 +67,19 @@ func.func @types(%x: f32) {
 
 // -----
 
+func.func @circles() {
+  // expected-error @below {{%own is used before its definition}}
+  // expected-note @below {{defined here}}
+  %own = tir.load %own[0]
+  // expected-error @below {{%second is used before its definition}}
+  %first = tir.load %second[0]
+  // expected-note @below {{defined here}}
+  %second = tir.load %first[0]
+  return
+}
+
+// -----
+
 // expected-note @below {{defined here}}
 %pair:2 = "user.op"() : () -> (i32, i32)
 // expected-error @below {{expected a result number below 2, found `%pair#2`}}

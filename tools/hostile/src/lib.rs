@@ -30,16 +30,20 @@ macro_rules! fuzz {
 
 const ANY_DIALECT: ParseOptions = ParseOptions { allow_unregistered: true };
 
-/// Text is refused at a place in it, or is IR that prints and reads back. So is IR that only parses, in generic form.
+/// Text is refused at a place in it, or is IR that prints and reads back.
 pub fn text(bytes: &[u8]) {
     let Ok(source) = decode_source("fuzz.mlir", bytes) else { return };
-    match parse(source, ANY_DIALECT).map(|module| (check(&module), module)) {
-        Ok((Ok(()), module)) => assert_round_trips(&module),
-        Ok((Err(reasons), module)) => {
-            assert_fair(&reasons, source);
-            let generic = print(&module, PrintOptions { generic: true, ..PrintOptions::default() });
-            assert_eq!(parse(Source::new("printed.mlir", &generic), ANY_DIALECT).err(), None, "{generic}");
-        }
+    let module = match parse(source, ANY_DIALECT) {
+        Ok(module) => module,
+        Err(reasons) => return assert_fair(&reasons, source),
+    };
+    let generic = print(&module, PrintOptions { generic: true, ..PrintOptions::default() });
+    assert!(
+        !generic.contains("%<undefined>") || source.text().contains("<undefined>"),
+        "an op was lost:\n{generic}"
+    );
+    match check(&module) {
+        Ok(()) => assert_round_trips(&module),
         Err(reasons) => assert_fair(&reasons, source),
     }
 }

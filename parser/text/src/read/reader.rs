@@ -206,6 +206,9 @@ impl Parser for Reader<'_, '_> {
     }
 
     fn number(&mut self) -> Result<String> {
+        if self.kind() == Kind::Word {
+            return Err(self.expected("a number"));
+        }
         let literal = self.literal()?;
         Ok(self.spelling(literal))
     }

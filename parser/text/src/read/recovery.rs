@@ -74,7 +74,7 @@ impl Context<'_> {
         for token in tokens.iter().filter(|token| token.kind == Kind::Value) {
             let text = &token.text(self.file.text)[1..];
             let name = text.split_once('#').map_or(text, |(name, _)| name);
-            self.scope.define(name, token.start, None, 1, &mut Vec::new());
+            self.scope.define(name, token.start, None, 1, &mut self.errors);
         }
     }
 }

@@ -173,7 +173,7 @@ impl<'a> Scope<'a> {
                         "%{name} hides a value of an enclosing region; give it another name"
                     ),
                 };
-                errors.push(error.with_note(loc_at(earlier.at), "first defined here"));
+                errors.extend(first.map(|_| error.with_note(loc_at(earlier.at), "first defined here")));
                 // Which of the two a later use means is anyone's guess.
                 earlier.first = None;
             }
@@ -187,19 +187,23 @@ impl<'a> Scope<'a> {
         let start = self.regions[self.current as usize].start;
         let inside = waiting.split_off(waiting.partition_point(|&at| self.stand_ins[at].token.start < start));
         for position in inside {
-            errors.extend(first.and_then(|first| self.replace_stand_in(position, first, count).err()));
+            let StandIn { token, needed_type, .. } = self.stand_ins[position];
+            // Even if the definition failed too: it may have for want of that op, and then nothing else is reported.
+            if needed_type {
+                let (text, loc) = (token.text(file.text), file.loc(token));
+                let error =
+                    error!(loc, "{text} is used before its definition, by an op that needs to know its type");
+                errors.push(error.with_note(loc_at(at), "defined here"));
+            } else if let Some(first) = first {
+                errors.extend(self.replace_stand_in(position, first, count).err());
+            }
         }
     }
 
     fn replace_stand_in(&mut self, position: usize, first: Value, count: u32) -> Result<()> {
-        let StandIn { token, value: stand_in, has_type, needed_type } = self.stand_ins[position];
+        let StandIn { token, value: stand_in, has_type, .. } = self.stand_ins[position];
         let (text, loc) = (token.text(self.file.text), self.file.loc(token));
         let value = self.member(first, count, split_use(text).1, token)?;
-        if needed_type {
-            let error =
-                error!(loc, "{text} is used before its definition, by an op that needs to know its type");
-            return Err(error.with_note(self.ir.value_loc(value), "defined here"));
-        }
         if has_type {
             self.check_type(value, self.ir.ty(stand_in), loc)?;
         }
