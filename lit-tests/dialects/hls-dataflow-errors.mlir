@@ -158,7 +158,7 @@ func.func private @f(%x: !tir.buffer<[4], f32> {hls.port = #hls.port<axis, bundl
 func.func private @f(%x: !tir.buffer<[4], f32> {hls.port = #hls.port<m_axi, bundle = "a b">})
 
 // -----
-// expected-error @+1 {{expected ports only on a public function, but @f is private}}
+// expected-error @+1 {{expected ports only on a public function or one marked `hls.top`, but @f is private}}
 func.func private @f(%x: i32 {hls.port = #hls.port<s_axilite>})
 
 // -----

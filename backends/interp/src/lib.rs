@@ -8,6 +8,7 @@ mod bounds;
 mod check;
 mod code;
 mod compile;
+mod depths;
 mod flow;
 mod interpreter;
 mod machine;
@@ -15,6 +16,6 @@ mod signature;
 
 pub use check::{Agreement, Coverage, Reference};
 pub use compile::check_externs;
-pub use flow::{StreamDepth, stream_depths};
+pub use depths::{StreamDepth, stream_depths};
 pub use interpreter::Interpreter;
 pub use signature::{Arguments, Extents, Port, Signature, Values};

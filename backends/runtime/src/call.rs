@@ -77,32 +77,38 @@ impl<'code> Entry<'code> {
     /// Packs the arguments once, so that repeating the call costs nothing more than the function itself.
     pub fn prepare<'a>(self, arguments: impl IntoIterator<Item = Argument<'a>>) -> Result<Call<'code, 'a>> {
         let mut arguments: Vec<Argument<'a>> = arguments.into_iter().collect();
-        // Never reallocated, since `values` points into it.
-        let mut tensors: Vec<DLTensor> = Vec::with_capacity(arguments.len());
-        let mut values = Vec::with_capacity(arguments.len());
-        for (position, argument) in arguments.iter_mut().enumerate() {
-            let mut describe = |data: *mut u8, array: &Array| {
-                tensors.push(describe(data, array));
-                Any::tensor(tensors.as_ptr().wrapping_add(tensors.len() - 1))
-            };
-            values.push(match argument {
-                Argument::Input(_) if self.written.get(position) == Some(&true) => {
-                    return Err(Error(format!(
-                        "argument {position} is written: expected a mutable array, found a read-only one"
-                    )));
-                }
-                Argument::Input(array) => describe(array.bytes().as_ptr().cast_mut(), array),
-                Argument::Output(array) => describe(array.bytes_mut().as_mut_ptr(), array),
-                Argument::Int(value) => Any::new(type_index::INT, *value as u64),
-                Argument::Float(value) => Any::new(type_index::FLOAT, value.to_bits()),
-                Argument::Bool(value) => Any::new(type_index::BOOL, u64::from(*value)),
-            });
+        let is_misused = |&(position, argument): &(usize, &Argument<'_>)| {
+            matches!(argument, Argument::Input(_)) && self.written.get(position) == Some(&true)
+        };
+        if let Some((position, _)) = arguments.iter().enumerate().find(is_misused) {
+            return Err(Error(format!(
+                "argument {position} is written: expected a mutable array, found a read-only one"
+            )));
         }
+        let (values, tensors) = pack(&mut arguments, 0);
         Ok(Call { entry: self, values, _tensors: tensors, _arrays: PhantomData })
     }
 }
 
-pub(crate) fn describe(data: *mut u8, array: &Array) -> DLTensor {
+/// The values of a call, and the tensors that they point to, which must outlive them and never grow. Each output has
+/// `output_mark` in its padding.
+pub(crate) fn pack(arguments: &mut [Argument<'_>], output_mark: u32) -> (Vec<Any>, Vec<DLTensor>) {
+    let mut tensors = Vec::with_capacity(arguments.len());
+    let pack = |argument: &mut Argument<'_>| {
+        let (tensor, padding) = match argument {
+            Argument::Input(array) => (describe(array.bytes().as_ptr().cast_mut(), array), 0),
+            Argument::Output(array) => (describe(array.bytes_mut().as_mut_ptr(), array), output_mark),
+            Argument::Int(value) => return Any::new(type_index::INT, *value as u64),
+            Argument::Float(value) => return Any::new(type_index::FLOAT, value.to_bits()),
+            Argument::Bool(value) => return Any::new(type_index::BOOL, u64::from(*value)),
+        };
+        tensors.push(tensor);
+        Any { padding, ..Any::tensor(tensors.as_ptr().wrapping_add(tensors.len() - 1)) }
+    };
+    (arguments.iter_mut().map(pack).collect(), tensors)
+}
+
+fn describe(data: *mut u8, array: &Array) -> DLTensor {
     DLTensor {
         data: data.cast(),
         device: DLDevice { device_type: DEVICE_CPU, device_id: 0 },

@@ -7,7 +7,7 @@ use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 use crate::{Error, Result};
 
 /// The most arguments that [`Function::call`] passes.
-const MAX_ARGUMENTS: usize = 64;
+pub const MAX_ARGUMENTS: usize = 64;
 
 const INTEGER_REGISTERS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 6 };
 const FLOAT_REGISTERS: usize = 8;

@@ -5,7 +5,6 @@ use std::ffi::{CString, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::slice;
 
-use crate::call::describe;
 use crate::ffi::{Any, DLDataType, DLTensor, EntryFn, type_index};
 use crate::{Argument, DType, Element, Error, Result, native};
 
@@ -205,20 +204,7 @@ pub fn check(name: &str) -> Result<()> {
 
 /// Calls a packed function. `wanted` is the type index of its result, whose payload is returned.
 pub fn call(name: &str, arguments: &mut [Argument<'_>], wanted: i32) -> Result<u64> {
-    // Never reallocated, since `values` points into it.
-    let mut tensors = Vec::with_capacity(arguments.len());
-    let pack = |argument: &mut Argument<'_>| {
-        let (tensor, padding) = match argument {
-            Argument::Input(array) => (describe(array.bytes().as_ptr().cast_mut(), array), 0),
-            Argument::Output(array) => (describe(array.bytes_mut().as_mut_ptr(), array), WRITTEN),
-            Argument::Int(value) => return Any::new(type_index::INT, *value as u64),
-            Argument::Float(value) => return Any::new(type_index::FLOAT, value.to_bits()),
-            Argument::Bool(value) => return Any::new(type_index::BOOL, u64::from(*value)),
-        };
-        tensors.push(tensor);
-        Any { padding, ..Any::tensor(tensors.as_ptr().wrapping_add(tensors.len() - 1)) }
-    };
-    let (values, mut result): (Vec<Any>, _) = (arguments.iter_mut().map(pack).collect(), Any::NONE);
+    let ((values, _tensors), mut result) = (crate::call::pack(arguments, WRITTEN), Any::NONE);
     let (name, count) = (c_text(name), values.len() as i32);
     // SAFETY: the values describe arrays that are borrowed, mutably where they are marked as written.
     outcome(unsafe {

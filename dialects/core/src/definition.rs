@@ -333,9 +333,11 @@ impl OpName {
     }
 
     /// The attribute under which an unregistered op keeps its `<{properties}>`.
+    #[doc(hidden)]
     pub const PROPERTIES: &str = "<properties>";
 
     /// The attribute under which the outermost op keeps its file's `{-# metadata #-}`.
+    #[doc(hidden)]
     pub const FILE_METADATA: &str = "<metadata>";
 
     /// Whether this attribute name stands for other syntax, and so never appears in a dictionary.

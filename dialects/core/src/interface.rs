@@ -132,17 +132,6 @@ pub trait Materialize: Registered<{ interface_key("Materialize") }> {
     fn constant(&self, ir: &mut Body, value: &Datum) -> Option<OpState>;
 }
 
-/// What running an op may do besides giving its results.
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
-pub struct Effects {
-    /// It may read, or fail on a bad address.
-    pub reads: bool,
-    /// It may write, or do anything else that must not be lost.
-    pub writes: bool,
-    /// It may make fresh storage.
-    pub allocates: bool,
-}
-
 impl Body {
     /// The op's implementation of an interface, as in `ir.interface::<dyn Fold>(op)`.
     pub fn interface<I: ?Sized + 'static>(&self, op: Op) -> Option<Box<I>> {
@@ -164,33 +153,5 @@ impl Body {
                 |nth: usize| -> Datum { all.lanes().iter().map(|lane| lane.lanes()[nth].clone()).collect() };
             if count == 1 { all } else { (0..count).map(result).collect() }
         }))
-    }
-
-    /// The effects of an op, computed from what it holds where it is declared recursive.
-    pub fn effects(&self, op: Op) -> Effects {
-        let traits = self.name(op).traits();
-        let declared = Traits::PURE | Traits::READS | Traits::WRITES | Traits::ALLOCATES | Traits::RECURSIVE;
-        let unknown = !traits.intersects(declared);
-        let mut effects = Effects {
-            reads: unknown || traits.contains(Traits::READS),
-            writes: unknown || traits.contains(Traits::WRITES),
-            allocates: traits.contains(Traits::ALLOCATES),
-        };
-        if traits.contains(Traits::RECURSIVE) {
-            for inner in self.blocks_of(op).flat_map(|block| self.ops(block)) {
-                let inner = crate::recurse(|| self.effects(inner));
-                effects.reads |= inner.reads;
-                effects.writes |= inner.writes;
-                effects.allocates |= inner.allocates;
-            }
-        }
-        effects
-    }
-
-    /// Whether erasing the op would change nothing.
-    pub fn is_dead(&self, op: Op) -> bool {
-        self.results(op).iter().all(|&result| !self.is_used(result))
-            && !self.has(op, Traits::TERMINATOR)
-            && !self.effects(op).writes
     }
 }

@@ -1,5 +1,5 @@
 //! The IR core: storage, interned types and attributes, op definitions, the verifier and the
-//! printer. It names no dialect.
+//! printer. It names no dialect, except that the printer shortens `builtin.module` and `func` ops as MLIR does.
 
 mod attr;
 mod body;
@@ -9,6 +9,7 @@ mod diagnostic;
 mod diagnostics;
 mod dominance;
 mod draft;
+mod effects;
 mod index;
 mod interface;
 mod intern;
@@ -32,12 +33,11 @@ pub use diagnostic::{Diagnostic, Result, Severity, nearest};
 pub use diagnostics::Diagnostics;
 pub use dominance::Dominance;
 pub use draft::IndexShape;
+pub use effects::Effects;
 pub use index::{Atom, Cond, Expr, Monomial, Relation};
-pub use interface::{
-    Effects, Evaluate, Evaluator, Fold, Folded, Materialize, Validate, Verify, VerifySymbols,
-};
+pub use interface::{Evaluate, Evaluator, Fold, Folded, Materialize, Validate, Verify, VerifySymbols};
 pub use loc::{Loc, Source};
-pub use name::Name;
+pub use name::{DistinctNames, Name, unused_name};
 pub use number::{Datum, FloatKind, Int};
 pub use parametric::{ParametricDef, Sigil};
 pub use print::{PrintOptions, Printer, print};

@@ -85,6 +85,7 @@ impl Loc {
 
     /// A location that the text spelled out. `inner` is what stands inside `loc(...)`, with
     /// aliases expanded.
+    #[doc(hidden)]
     pub fn written(inner: &str) -> Loc {
         let mut written = WRITTEN.write().expect(UNPOISONED);
         written.push(inner.into());
@@ -93,6 +94,7 @@ impl Loc {
 
     /// This written location, for something that stands at `place` in the text.
     #[must_use]
+    #[doc(hidden)]
     pub fn placed_at(self, place: Loc) -> Loc {
         Loc { written: self.written, ..place }
     }

@@ -1,5 +1,6 @@
 //! Interned strings.
 
+use crate::Map;
 use crate::intern::{Interned, Table, table};
 use std::cmp::Ordering;
 use std::fmt;
@@ -87,5 +88,36 @@ impl fmt::Display for Name {
 impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
+    }
+}
+
+/// `stem`, or else `stem` with the least number after it that is free.
+pub fn unused_name(stem: &str, mut is_taken: impl FnMut(Name) -> bool) -> Name {
+    let mut names = std::iter::once(stem.into()).chain((1..).map(|count| format!("{stem}_{count}").into()));
+    names.find(|&name| !is_taken(name)).expect("finitely many are taken")
+}
+
+/// Gives out names as [`unused_name`] does, in linear time for many of one stem. Each has its last number.
+#[derive(Default)]
+pub struct DistinctNames(Map<Name, usize>);
+
+impl DistinctNames {
+    /// The wish, with a number if it has been given out.
+    pub fn claim(&mut self, wish: Name) -> Name {
+        let mut name = wish;
+        while self.0.contains_key(&name) {
+            let count = self.0.entry(wish).or_default();
+            *count += 1;
+            name = format!("{wish}_{count}").into();
+        }
+        self.0.insert(name, 0);
+        name
+    }
+}
+
+/// Starts with these names taken.
+impl FromIterator<Name> for DistinctNames {
+    fn from_iter<I: IntoIterator<Item = Name>>(taken: I) -> DistinctNames {
+        DistinctNames(taken.into_iter().map(|name| (name, 0)).collect())
     }
 }

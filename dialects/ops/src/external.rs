@@ -1,11 +1,12 @@
-//! What `te.extern` and `tir.extern` share: how a function outside the program is found and called.
+//! What `te.extern`, `tir.extern` and `hls.ip` share: how a function outside the program is found and called.
 
 use crate::Shaped;
+use crate::hls::StreamType;
+use crate::te::TensorType;
+use crate::tir::{BufferType, verify_write};
 use terrace::syntax::{Next, OpParser, Parameter, delimited, separated};
-use terrace::{Body, Loc, Name, Op, OpState, Printer, Result, Type, Value, ensure, keyword_enum};
-
-/// The most arguments that an external function may take.
-pub const MAX_ARGUMENTS: usize = 64;
+use terrace::{Body, Loc, Name, Op, OpState, Printer, Result, Type, Value, bail, ensure, keyword_enum};
+use terrace_runtime::linked::MAX_ARGUMENTS;
 
 /// Generated code has symbols of its own that start like this.
 const RESERVED_PREFIXES: [&str; 5] = [".", "llvm.", "kernel.", "terrace_", "__tvm_ffi_"];
@@ -33,6 +34,10 @@ keyword_enum! {
 }
 
 impl Role {
+    pub(crate) fn parse_or_in(parser: &mut dyn OpParser) -> Result<Role> {
+        if Role::is_next(parser) { Role::parse(parser) } else { Ok(Role::In) }
+    }
+
     /// Whether the function may write the argument.
     pub fn is_written(self) -> bool {
         self != Role::In
@@ -143,4 +148,38 @@ pub(crate) fn print_call(
     if !ir.results(op).is_empty() {
         printer.text(" : ").list(ir.types(ir.results(op)), |printer, ty| printer.ty(ty));
     }
+}
+
+/// Checks the operands of a call that writes in place against their roles.
+pub(crate) fn verify_arguments(
+    ir: &Body,
+    op: Op,
+    roles: &[Role],
+    values: &[Value],
+    takes_streams: bool,
+) -> Result<()> {
+    let (loc, expected, found) = (ir.loc(op), values.len(), roles.len());
+    ensure!(expected == found, loc, "expected a role for each of {expected} operands, found {found}");
+    for (&role, &value) in roles.iter().zip(values) {
+        let (ty, shown) = (ir.ty(value), ir.show(&value));
+        if TensorType::is(ty) {
+            ensure!(
+                takes_streams,
+                loc,
+                "expected buffers and scalars, found the tensor {shown}; use `te.extern`"
+            );
+            bail!(loc, "expected scalars, buffers and streams, found the tensor {shown}");
+        }
+        if !role.is_written() {
+            continue;
+        }
+        match BufferType::of(ty) {
+            Some(buffer) => verify_write(ir, op, value, buffer.shape.len())?,
+            None if takes_streams && role == Role::Out && StreamType::is(ty) => {}
+            None => bail!(loc, "expected a buffer after `{role}`, found {shown} of type {ty}"),
+        }
+        let is_alone = values.iter().filter(|&&other| other == value).count() == 1;
+        ensure!(is_alone, loc, "expected {shown} to be passed once, as it is written, found it twice");
+    }
+    Ok(())
 }

@@ -11,6 +11,7 @@ pub mod external;
 pub mod func;
 pub mod hls;
 pub mod math;
+mod regions;
 pub mod rt;
 pub mod sched;
 mod shaped;
@@ -21,4 +22,7 @@ pub mod tir;
 
 pub use boundary::boundary_of;
 pub use combiner::Combiner;
-pub use shaped::{Element, MAX_INT_WIDTH, Shaped, bytes_of, element_bytes, number_width, reads_as};
+pub use shaped::{
+    Element, MAX_INT_WIDTH, Shaped, bytes_of, dense_strides, element_bytes, number_width, position_in,
+    reads_as, zero_of,
+};

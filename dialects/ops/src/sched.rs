@@ -1,6 +1,7 @@
 //! The `sched` dialect: schedules as IR. Each primitive is declared beside its implementation.
 
 use crate::func::callee;
+use crate::regions::entry_of;
 use terrace::syntax::{CustomSyntax, OpParser, Parameter};
 use terrace::{
     Block, Body, Constraint, Name, OpState, Printer, Result, Symbol, Symbols, Type, Verify, VerifySymbols,
@@ -60,7 +61,7 @@ impl CustomSyntax for Sequence {
         parser.expect("for")?;
         let function = Symbol::parse(parser)?;
         let target = if parser.eat("target") { Some(parser.string()?.to_attr()) } else { None };
-        let steps = crate::te::entry_of(parser, &[])?;
+        let steps = entry_of(parser, &[])?;
         let mut state = Sequence::state(parser.ir(), name, function, steps);
         state.attrs = state.attrs.with("target", target);
         Ok(state)

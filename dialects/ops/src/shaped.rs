@@ -1,9 +1,10 @@
 //! What tensors and buffers share: a shape of extents, and an element type.
 
+use crate::hls::StreamType;
 use crate::te::TensorType;
 use crate::tir::BufferType;
 use terrace::__private::{Registered, interface_key};
-use terrace::{Attr, AttrKind, Body, Cond, Expr, Op, Result, Type, TypeKind, Value, ensure};
+use terrace::{Attr, AttrKind, Body, Cond, Datum, Expr, Op, Result, Type, TypeKind, Value, ensure};
 
 /// The widest integer that can be compiled. Wider types parse and print.
 pub const MAX_INT_WIDTH: u32 = 4096;
@@ -33,6 +34,21 @@ pub fn reads_as(element: Type) -> Option<Type> {
 /// The width of an integer, index, float, fixed-point number or record, all of which have a zero.
 pub fn number_width(ty: Type) -> Option<u32> {
     crate::hls::raw_type(ty).unwrap_or(ty).bit_width()
+}
+
+/// The zero of such a type, or of one lane of a vector.
+pub fn zero_of(ty: Type) -> Datum {
+    if ty.scalar().float_kind().is_some() { Datum::Float(0) } else { 0.into() }
+}
+
+/// The row-major position of a point.
+pub fn position_in(shape: impl IntoIterator<Item = impl Into<Expr>>, point: &[Expr]) -> Expr {
+    shape.into_iter().zip(point).fold(Expr::from(0), |outer, (extent, index)| outer * extent + index)
+}
+
+/// How many elements apart the neighbours along each axis are, in row-major order.
+pub fn dense_strides(shape: &[Expr]) -> Vec<Expr> {
+    (1..=shape.len()).map(|axis| shape[axis..].iter().product()).collect()
 }
 
 /// The shape and element of a tensor or a buffer.
@@ -72,7 +88,7 @@ impl Shaped {
 
     /// The row-major position of an element.
     pub fn position(&self, indices: &[Expr]) -> Expr {
-        self.shape.iter().zip(indices).fold(Expr::from(0), |outer, (extent, index)| outer * extent + index)
+        position_in(&self.shape, indices)
     }
 
     /// The conditions under which `indices` name an element.
@@ -102,10 +118,12 @@ pub(crate) fn validate(shape: &[Expr], element: Type) -> Result<(), String> {
     }
 }
 
-/// Checks that there is one index for each axis of `source`.
+/// Checks that there is one index for each axis of a tensor, a buffer or an array of streams.
 pub(crate) fn verify_subscripts(ir: &Body, op: Op, source: Value, found: usize) -> Result<()> {
-    let rank = Shaped::of(ir.ty(source)).map_or(0, |shaped| shaped.shape.len());
-    let (name, ty) = (ir.show(&source), ir.ty(source));
+    let ty = ir.ty(source);
+    let rank = Shaped::of(ty).map(|shaped| shaped.shape.len());
+    let rank = rank.or_else(|| Some(StreamType::of(ty)?.shape.len())).unwrap_or(0);
+    let name = ir.show(&source);
     let noun = if rank == 1 { "index" } else { "indices" };
     ensure!(rank == found, ir.loc(op), "expected {rank} {noun} for {name} of type {ty}, found {found}");
     Ok(())
@@ -118,23 +136,9 @@ pub(crate) fn verify_fallback(ir: &Body, op: Op, has_guard: bool, has_fallback: 
     Ok(())
 }
 
-/// Checks that values have the types that their place calls for.
-pub(crate) fn verify_types(ir: &Body, op: Op, what: &str, values: &[Value], expected: &[Type]) -> Result<()> {
-    let [expected, found] = [expected, &ir.types(values)].map(<[Type]>::to_vec);
-    let list = |types: &[Type]| itertools::join(types, ", ");
-    ensure!(
-        expected == found,
-        ir.loc(op),
-        "expected ({}) for {what}, found ({})",
-        list(&expected),
-        list(&found)
-    );
-    Ok(())
-}
-
 /// An element takes the least standard size that holds it, or as many 64-bit limbs as it needs.
 pub fn element_bytes(element: Type) -> i64 {
-    let bits = reads_as(element).and_then(Type::bit_width).unwrap_or(64);
+    let bits = number_width(element).or_else(|| reads_as(element)?.bit_width()).unwrap_or(64);
     i64::from(if bits <= 64 { bits.div_ceil(8).next_power_of_two() } else { bits.div_ceil(64) * 8 })
 }
 

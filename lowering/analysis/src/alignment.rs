@@ -1,17 +1,13 @@
 //! Proving that a vector access is aligned. Storage on the device starts on a multiple of 16 bytes.
 
-use crate::{Facts, resolve};
+use crate::{Facts, origin, resolve};
 use terrace_dialects::Shaped;
-use terrace_dialects::tir::View;
 use terrace_ir::{Atom, Body, Cond, Expr, Value};
 
 /// The position of an element in the storage behind its buffer.
-pub fn position_in_storage(ir: &Body, mut buffer: Value, indices: &[Expr]) -> Expr {
-    let mut position = Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(indices);
-    while let Some(view) = ir.defined_by::<View>(buffer) {
-        (position, buffer) = (position + view.offset(ir), view.source(ir));
-    }
-    resolve(ir, &position)
+pub fn position_in_storage(ir: &Body, buffer: Value, indices: &[Expr]) -> Expr {
+    origin(ir, buffer)
+        + resolve(ir, &Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(indices))
 }
 
 /// The greatest power of two up to `limit` that is known to divide the expression.

@@ -18,7 +18,7 @@ pub fn check(module: &Body) -> Result<(), Vec<Diagnostic>> {
 }
 
 /// The faults of one verified function.
-pub fn check_function(ir: &Body) -> Vec<Diagnostic> {
+fn check_function(ir: &Body) -> Vec<Diagnostic> {
     let fault = |op: Op| {
         if let Some(each) = ir.cast::<tir::For>(op) {
             let hint = "if they are, mark the loop `assume_independent`";
@@ -72,9 +72,7 @@ pub fn check_block_claim(ir: &Body, block: tir::Block) -> Result<()> {
     let axes = block.axes(ir).into_iter().filter(|axis| axis.kind == tir::AxisKind::Spatial);
     let axes: Vec<_> = axes.map(|axis| (axis.variable, resolve(ir, &axis.binding))).collect();
     for both in conflicts(ir, &all, &all, own_nest(ir, block).0) {
-        if let Some((axis, _)) =
-            axes.iter().find(|(_, at)| both.is_possible(&[Cond::lt(at, both.in_second(at))]))
-        {
+        if let Some((axis, _)) = axes.iter().find(|(_, at)| both.is_possible_along(at)) {
             let (name, axis) = (block.name(ir), ir.show(axis));
             let message =
                 format!("cannot prove that instances of {name:?} that differ in {axis} are independent");

@@ -27,7 +27,7 @@ impl Coverage {
 }
 
 /// `(quotient, rest)` with `dividend = quotient * divisor + rest`, by long division of polynomials.
-pub fn exact_quotient(dividend: &Expr, divisor: &Expr) -> (Expr, Expr) {
+pub(crate) fn exact_quotient(dividend: &Expr, divisor: &Expr) -> (Expr, Expr) {
     let by_degree = |term: &&(Monomial, i64)| (term.0.len(), term.0.clone());
     let Some((lead, lead_coefficient)) = divisor.terms().iter().max_by_key(by_degree) else {
         return match divisor.constant_term() {

@@ -31,9 +31,9 @@ pub fn conflicts<'a>(
         .map(move |(first, second)| Conflict::new(ir, first, second, scope))
 }
 
-/// An error, at `loc`, if one iteration of the loop may write what another reads or writes.
-pub fn carried_conflict(ir: &Body, each: tir::For, loc: Loc, message: &str) -> Option<Diagnostic> {
-    carried_among(ir, each, accesses(ir, each.op()), |_| false, |both| both.refuse(loc, message))
+/// Whether one iteration of the loop may write what another reads or writes.
+pub fn carries_conflict(ir: &Body, each: tir::For) -> bool {
+    carried(ir, each, &accesses(ir, each.op()), |_| false).next().is_some()
 }
 
 /// Reports the first conflict between two iterations of the loop that is not excused.
@@ -150,6 +150,11 @@ impl<'a> Conflict<'a> {
             && solver::is_possible(relation.iter().chain(&self.conds))
     }
 
+    /// Whether they may where a resolved expression is less in the first instance than in the second.
+    pub fn is_possible_along(&self, expr: &Expr) -> bool {
+        self.is_possible(&[Cond::lt(expr, self.in_second(expr))])
+    }
+
     /// Whether a search finds instances that satisfy `relation` and touch the same element, whatever the
     /// data. Unlike [`Conflict::is_possible`], this errs towards no.
     pub fn is_certain(&self, relation: &[Cond]) -> bool {
@@ -194,7 +199,7 @@ impl<'a> Conflict<'a> {
         let loops: Vec<_> = shared.iter().filter_map(|&op| ir.cast::<tir::For>(op)).collect();
         let mut ways = self.earlier_iteration(&loops);
         let repeats = shared.iter().any(|&op| ir.is::<tir::While>(op));
-        if comes_first(ir, first_at, second_at) {
+        if earlier_statement(ir, first_at, second_at).is_some() {
             ways.push(self.same_iteration(&loops));
         }
         if repeats { self.is_possible(&[]) } else { ways.iter().any(|way| self.is_possible(way)) }
@@ -240,8 +245,9 @@ fn has_solution(mut conds: Vec<Cond>) -> bool {
     false
 }
 
-/// Whether `a` ends before `b` starts in the text.
-fn comes_first(ir: &Body, a: Op, b: Op) -> bool {
-    let beside = |a: Op| Some((a, ir.ancestor_in(ir.block_of(a)?, b)?));
-    std::iter::once(a).chain(ir.ancestors(a)).find_map(beside).is_some_and(|(a, b)| ir.is_before(a, b))
+/// The statement that holds `op`, if it comes before one in the same block that holds `later`.
+pub fn earlier_statement(ir: &Body, op: Op, later: Op) -> Option<Op> {
+    let beside = |op: Op| Some((op, ir.ancestor_in(ir.block_of(op)?, later)?));
+    let (own, other) = std::iter::once(op).chain(ir.ancestors(op)).find_map(beside)?;
+    ir.is_before(own, other).then_some(own)
 }

@@ -177,6 +177,11 @@ impl Facts {
         if self.proves(cond) { Some(true) } else { self.proves(&cond.negated()).then_some(false) }
     }
 
+    /// A count, clamped at 0 unless it is sure to be no less.
+    pub fn at_least_zero(&self, count: &Expr) -> Expr {
+        if self.proves(&Cond::ge(count, 0)) { count.clone() } else { count.maximum(0) }
+    }
+
     /// Whether the facts may all hold at once.
     pub fn is_possible(&self) -> bool {
         solver::is_possible(&self.conds)
@@ -184,7 +189,7 @@ impl Facts {
 
     /// Whether a short search finds values for which the facts all hold. Unlike
     /// [`Facts::is_possible`], this errs towards no.
-    pub fn has_example(&self) -> bool {
+    pub(crate) fn has_example(&self) -> bool {
         const MAX_TRIES: usize = 4096;
         let (mut leaves, mut values) = (Vec::new(), vec![1, 0, 2, 3, 64, 1 << 12]);
         for cond in &self.conds {
@@ -234,4 +239,10 @@ impl FromIterator<Cond> for Facts {
     fn from_iter<I: IntoIterator<Item = Cond>>(conds: I) -> Facts {
         Facts { conds: conds.into_iter().collect(), bindings: Vec::new() }
     }
+}
+
+/// Whether all hold, where that follows from those that are known.
+pub(crate) fn all_hold(truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let truths = truths.collect_vec();
+    if truths.contains(&Some(false)) { Some(false) } else { (!truths.contains(&None)).then_some(true) }
 }

@@ -20,11 +20,11 @@ mod widths;
 
 pub use access::{Access, accesses, origin, resolve};
 pub use alignment::{known_factor, position_in_storage};
-pub use check::{check, check_accesses_at, check_block_claim, check_function, check_loop_claim};
+pub use check::{check, check_accesses_at, check_block_claim, check_loop_claim};
 pub use copies::Route;
-pub use coverage::{Coverage, coverage, exact_quotient};
-pub use dataflow::{Channel, End, Network, TOP_ATTR, Task, is_top};
-pub use dependence::{Conflict, carried_conflict, conflicts};
+pub use coverage::{Coverage, coverage};
+pub use dataflow::{Channel, End, Network, TOP_ATTR, Task, is_top, may_have_ports};
+pub use dependence::{Conflict, carries_conflict, conflicts, earlier_statement};
 pub use estimate::{Estimate, Limit, LoopEstimate, estimate, pipeline_obstacle};
 pub use facts::{Facts, variable_range};
 pub use footprint::{Span, footprint, span_of};

@@ -12,7 +12,7 @@ pub fn is_function(body: &Body) -> bool {
 }
 
 /// Runs `work` on each body, on several threads if that pays, and keeps the results in order.
-pub fn map_bodies<B, T>(bodies: Vec<B>, work: impl Fn(B) -> T + Sync + Send) -> Vec<T>
+pub(crate) fn map_bodies<B, T>(bodies: Vec<B>, work: impl Fn(B) -> T + Sync + Send) -> Vec<T>
 where
     B: std::ops::Deref<Target = Body> + Send,
     T: Send,

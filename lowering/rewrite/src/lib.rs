@@ -7,10 +7,10 @@ mod pass;
 mod pattern;
 mod trace;
 
-pub use bodies::{for_each_function, is_function, map_bodies};
+pub use bodies::{for_each_function, is_function};
 pub use conversion::{Conversion, ConversionRewriter, Legality, TypeConverter, reconcile_casts};
 pub use pass::{Anchor, Instrument, Pass, PassContext, PassManager, PassOption, Pipeline, Step, lowerings};
-pub use pattern::{Materialize, Patterns, Rewriter, Root, fold, is_removable, rewrite_greedily};
+pub use pattern::{Materialize, Patterns, Rewriter, Root, is_removable, rewrite_greedily};
 pub use trace::{Decline, trace_patterns};
 
 /// What the declaration macros expand to. Not for direct use.

@@ -1,7 +1,7 @@
 //! Which elementwise blocks are better computed inside their neighbours.
 
 use crate::pattern::Pattern;
-use crate::steps::{all_blocks, handle_of, pattern_of};
+use crate::steps::{all_blocks, handle_of, live_block, pattern_of};
 use terrace_dialects::math::Approximate;
 use terrace_dialects::tir;
 use terrace_ir::{Body, Op, Result};
@@ -25,7 +25,7 @@ pub(crate) fn absorb_producers(
     loop {
         let mut changed = false;
         for producer in s.producers(product)? {
-            let (ir, found) = (s.ir(), s.block_of(producer).expect("just found"));
+            let (ir, found) = (s.ir(), live_block(s, producer));
             let is_cheap = ir.pre_order(found.op()).all(|op| ir.interface::<dyn Approximate>(op).is_none());
             let outputs = ir.all::<tir::Store>(found.op()).into_iter().map(|store| store.buffer(ir));
             let is_read_once = outputs.into_iter().all(|buffer| ir.users(buffer).len() == 2);

@@ -92,7 +92,7 @@ impl Pattern {
             .iter()
             .zip(loops)
             .map(|(axis, each)| PatternAxis { kind: axis.kind, extent: each.extent(ir) });
-        Some(Pattern { block, axes: axes.collect(), reads, writes })
+        (!writes.is_empty()).then(|| Pattern { block, axes: axes.collect(), reads, writes })
     }
 
     /// The positions of the axes of one kind.

@@ -37,8 +37,18 @@ pub(crate) fn handle_of(schedule: &mut Schedule<'_>, block: tir::Block) -> Resul
 
 /// The pattern of a block that steps have changed, and left under plain loops.
 pub(crate) fn pattern_of(schedule: &Schedule<'_>, handle: BlockHandle) -> Result<Pattern> {
-    let (ir, block) = (schedule.ir(), schedule.block_of(handle).expect("no step consumed it"));
+    let (ir, block) = (schedule.ir(), live_block(schedule, handle));
     Pattern::of(ir, block).ok_or_else(|| error!(ir.loc(block), "{:?} is no plain nest", block.name(ir)))
+}
+
+/// The block of a handle that no step has consumed.
+pub(crate) fn live_block(schedule: &Schedule<'_>, handle: BlockHandle) -> tir::Block {
+    schedule.block_of(handle).expect("no step consumed it")
+}
+
+/// The loop of a handle that no step has consumed.
+pub(crate) fn live_loop(schedule: &Schedule<'_>, handle: LoopHandle) -> tir::For {
+    schedule.loop_of(handle).expect("no step consumed it")
 }
 
 /// The extent of a loop, if it is a constant.
@@ -95,7 +105,7 @@ pub(crate) fn start_afresh(s: &mut Schedule<'_>, pattern: &Pattern) -> Result<Pa
 }
 
 pub(crate) fn written_by(s: &Schedule<'_>, handle: BlockHandle) -> BufferName {
-    let (ir, block) = (s.ir(), s.block_of(handle).expect("no step consumed it"));
+    let (ir, block) = (s.ir(), live_block(s, handle));
     BufferName::of(ir, block, ir.all::<tir::Store>(block.op())[0].buffer(ir))
 }
 

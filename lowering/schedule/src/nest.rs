@@ -26,8 +26,7 @@ pub fn text_order(ir: &Body, a: Op, b: Op) -> Ordering {
 /// `base`, with a number after it if a block has that name.
 pub(crate) fn unused_block_name(ir: &Body, base: String) -> Name {
     let taken: Set<Name> = ir.all::<Block>(ir.root()).iter().map(|block| block.name(ir)).collect();
-    let mut candidates = std::iter::once(base.clone()).chain((1..).map(|count| format!("{base}_{count}")));
-    candidates.find(|name| !taken.contains(&name.as_str().into())).expect("finitely many are taken").into()
+    terrace::unused_name(&base, |name| taken.contains(&name))
 }
 
 /// The name of a value with something after it, or of `fallback` if it has none.

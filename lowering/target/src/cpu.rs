@@ -16,12 +16,11 @@ impl Arch {
     }
 }
 
-/// Data cache sizes in bytes: `l1` and `l2` per core, `l3` shared (0 if there is none).
+/// Data cache sizes in bytes, for each core.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Caches {
     pub l1: usize,
     pub l2: usize,
-    pub l3: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,22 +53,22 @@ const ZEN4: &[&str] = &[
     "avx512bf16",
 ];
 
-const fn cpu(name: &'static str, arch: Arch, features: &'static [&'static str], kib: [usize; 3]) -> Cpu {
-    let caches = Caches { l1: kib[0] << 10, l2: kib[1] << 10, l3: kib[2] << 10 };
+const fn cpu(name: &'static str, arch: Arch, features: &'static [&'static str], kib: [usize; 2]) -> Cpu {
+    let caches = Caches { l1: kib[0] << 10, l2: kib[1] << 10 };
     Cpu { name, arch, llvm_name: Some(name), features, caches }
 }
 
 static NAMED: [Cpu; 10] = [
-    cpu("x86-64", Arch::X86_64, &[], [32, 256, 4096]),
-    cpu("x86-64-v3", Arch::X86_64, X86_V3, [32, 256, 8192]),
-    cpu("x86-64-v4", Arch::X86_64, X86_V4, [32, 1024, 16384]),
-    cpu("skylake-avx512", Arch::X86_64, X86_V4, [32, 1024, 16384]),
-    cpu("znver2", Arch::X86_64, X86_V3, [32, 512, 16384]),
-    cpu("znver3", Arch::X86_64, X86_V3, [32, 512, 32768]),
-    cpu("znver4", Arch::X86_64, ZEN4, [32, 1024, 32768]),
-    cpu("znver5", Arch::X86_64, ZEN4, [48, 1024, 32768]),
-    Cpu { llvm_name: Some("generic"), ..cpu("aarch64", Arch::AArch64, &["neon"], [32, 256, 0]) },
-    cpu("cortex-a76", Arch::AArch64, &["neon", "fullfp16", "dotprod"], [64, 512, 2048]),
+    cpu("x86-64", Arch::X86_64, &[], [32, 256]),
+    cpu("x86-64-v3", Arch::X86_64, X86_V3, [32, 256]),
+    cpu("x86-64-v4", Arch::X86_64, X86_V4, [32, 1024]),
+    cpu("skylake-avx512", Arch::X86_64, X86_V4, [32, 1024]),
+    cpu("znver2", Arch::X86_64, X86_V3, [32, 512]),
+    cpu("znver3", Arch::X86_64, X86_V3, [32, 512]),
+    cpu("znver4", Arch::X86_64, ZEN4, [32, 1024]),
+    cpu("znver5", Arch::X86_64, ZEN4, [48, 1024]),
+    Cpu { llvm_name: Some("generic"), ..cpu("aarch64", Arch::AArch64, &["neon"], [32, 256]) },
+    cpu("cortex-a76", Arch::AArch64, &["neon", "fullfp16", "dotprod"], [64, 512]),
 ];
 
 impl Cpu {

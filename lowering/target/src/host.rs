@@ -34,12 +34,11 @@ fn instruction_set() -> (Arch, Vec<&'static str>) {
 
 /// The sizes that Linux reports. Where it reports none, sizes that nearly every CPU reaches.
 fn caches() -> Caches {
-    let mut caches = Caches { l1: 32 << 10, l2: 256 << 10, l3: 0 };
+    let mut caches = Caches { l1: 32 << 10, l2: 256 << 10 };
     for (level, bytes) in (0..8).filter_map(data_cache) {
         match level {
             1 => caches.l1 = bytes,
             2 => caches.l2 = bytes,
-            3 => caches.l3 = bytes,
             _ => {}
         }
     }

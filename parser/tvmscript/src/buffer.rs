@@ -3,6 +3,7 @@
 use crate::dtype::DType;
 use crate::term::Term;
 use std::rc::Rc;
+use terrace_dialects::dense_strides;
 use terrace_dialects::tir::{BufferType, Scope};
 use terrace_ir::{Expr, Value};
 
@@ -77,10 +78,6 @@ impl Buffer {
 pub(crate) fn shifted(origin: &[Expr], by: &[Expr]) -> Vec<Expr> {
     let (kept, moved) = origin.split_at(origin.len() - by.len());
     kept.iter().cloned().chain(moved.iter().zip(by).map(|(start, step)| start + step)).collect()
-}
-
-pub(crate) fn dense_strides(shape: &[Expr]) -> Vec<Expr> {
-    (1..=shape.len()).map(|axis| shape[axis..].iter().product()).collect()
 }
 
 pub(crate) fn buffer_type(shape: &[Expr], dtype: DType, scope: Scope) -> BufferType {

@@ -54,19 +54,24 @@ pub use terrace_ir::__private;
 
 pub use terrace_ir::{
     Atom, Attr, AttrKind, Block, Body, Builder, Cond, Constraint, Datum, Dense, Diagnostic, Diagnostics,
-    Dict, Evaluate, Evaluator, Expr, FloatKind, Fold, Folded, Int, Loc, Mapping, Monomial, Name, Op, OpName,
-    OpState, Place, PrintOptions, Printer, Region, Relation, Result, Severity, Sign, Symbol, Symbols, Traits,
-    Type, TypeKind, TypedOp, Use, Validate, Value, ValueDef, Verify, VerifySymbols, bail, dialect_attr,
-    dialect_type, ensure, error, interface, keyword_enum, op, print, syntax,
+    Dict, Effects, Evaluate, Evaluator, Expr, FloatKind, Fold, Folded, Int, Loc, Mapping, Monomial, Name, Op,
+    OpName, OpState, Place, PrintOptions, Printer, Region, Relation, Result, Severity, Sign, Symbol, Symbols,
+    Traits, Type, TypeKind, TypedOp, Use, Validate, Value, ValueDef, Verify, VerifySymbols, bail,
+    dialect_attr, dialect_type, ensure, error, interface, keyword_enum, op, print, syntax,
 };
 pub use terrace_opt_driver::{opt_main, report};
 pub use terrace_run_driver::{compile_main, run_main};
-pub use terrace_runtime::{Array, DType};
+pub use terrace_runtime::{Array, DType, Element as ArrayElement, Error as RuntimeError};
 pub use terrace_target::{Kind as TargetKind, Target};
 
 /// The built-in dialects that others are lowered to.
 pub mod dialects {
     pub use terrace_dialects::{Combiner, Element, Shaped, arith, builtin, constraints, math, te};
+
+    /// How `te.extern` and `tir.extern` find and call a function.
+    pub mod external {
+        pub use terrace_dialects::external::{Convention, Role};
+    }
 
     /// Functions and calls.
     pub mod func {

@@ -6,8 +6,9 @@ use crate::{Choice, for_device_at_hand, schedule};
 use std::time::{Duration, Instant};
 use terrace_cfamily::Loaded;
 use terrace_dialects::func::Func;
+use terrace_dialects::sched::Sequence;
 use terrace_interp::{Arguments, Interpreter, Signature};
-use terrace_ir::{Attr, Body, Diagnostic, Loc, Name, Result, VISIBILITY};
+use terrace_ir::{Attr, Body, Diagnostic, Loc, Name, Result, Set, Symbols, VISIBILITY};
 use terrace_opt_driver::run_passes;
 use terrace_passes::general::SYMBOL_DCE;
 use terrace_passes::pipeline;
@@ -76,7 +77,7 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     let target = for_device_at_hand(&options.target, None).map_err(|fault| vec![fault])?;
     let (options, started) = (&Options { target, ..options.clone() }, Instant::now());
     let signature = Signature::of(module, entry).map_err(|fault| vec![fault])?;
-    let mut module = reached_from(module, entry)?;
+    let mut module = reached_from(module, entry, options.schedule)?;
     let mut diagnostics = schedule(&mut module, &options.target, options.schedule)?;
     if options.target.kind() != Kind::Interp {
         diagnostics.extend(lower(&mut module, options)?);
@@ -87,12 +88,34 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     Ok(Compiled { executable, diagnostics, time: started.elapsed() })
 }
 
-/// A copy in which only the entry is public. What that never reaches must not get the program refused.
-pub(crate) fn reached_from(module: &Body, entry: Name) -> Result<Body, Vec<Diagnostic>> {
-    let mut module = module.clone();
-    make_only_public(&mut module, entry);
-    PassManager::new(None).verify_each(false).run(&Pipeline::new().then(&SYMBOL_DCE), &mut module)?;
-    Ok(module)
+/// A copy without what the entry never reaches, which must not get the program refused. A schedule that was asked for
+/// by name stays.
+pub(crate) fn reached_from(module: &Body, entry: Name, choice: Choice) -> Result<Body, Vec<Diagnostic>> {
+    let symbols = Symbols::new(module);
+    let (mut pending, mut reached) = (vec![entry], Set::default());
+    while let Some(name) = pending.pop() {
+        let body = symbols.body(name).filter(|_| reached.insert(name));
+        pending.extend(body.into_iter().flat_map(|ir| ir.referenced_symbols(ir.root())));
+    }
+    let (mut copy, mut scheduled) = (module.clone(), Set::default());
+    for (op, ir) in module.nested_bodies() {
+        let Some(sequence) = ir.cast::<Sequence>(ir.root()) else { continue };
+        let function = sequence.function(ir).0;
+        if reached.contains(&function) || choice == Choice::Named(sequence.sym_name(ir)) {
+            scheduled.insert(function);
+        } else {
+            copy.erase(op);
+        }
+    }
+    // Only a public function survives lowering and gets an entry point. A schedule may count on its function's being one.
+    for (_, ir) in copy.nested_bodies_mut() {
+        let Some(name) = Func::of(ir).map(|function| function.sym_name(ir)) else { continue };
+        if name == entry || !scheduled.contains(&name) {
+            ir.set_attr(ir.root(), VISIBILITY, (name != entry).then(|| Attr::string("private")));
+        }
+    }
+    PassManager::new(None).verify_each(false).run(&Pipeline::new().then(&SYMBOL_DCE), &mut copy)?;
+    Ok(copy)
 }
 
 /// Takes a scheduled module to what the target's emitter accepts, and returns the warnings.
@@ -131,13 +154,5 @@ fn build(
         Kind::Llvm => {
             terrace_ir::bail!(Loc::UNKNOWN, "this build lacks the llvm target; use --target c")
         }
-    }
-}
-
-/// Only a public function survives lowering and gets an entry point.
-fn make_only_public(module: &mut Body, entry: Name) {
-    for (_, ir) in module.nested_bodies_mut().filter(|(_, ir)| Func::of(ir).is_some()) {
-        let is_other = ir.symbol_name(ir.root()) != Some(entry);
-        ir.set_attr(ir.root(), VISIBILITY, is_other.then(|| Attr::string("private")));
     }
 }

@@ -2,16 +2,16 @@
 
 use crate::device::for_gpu_at_hand;
 use crate::export::{assembly, source};
-use crate::hardware::ProjectFlags;
+use crate::project::ProjectFlags;
 use crate::{Choice, DEFAULT_TARGET, Failure, Options, export, load};
 use clap::{Parser, ValueEnum};
-use std::io::{ErrorKind, IsTerminal, Write, stdout};
+use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use terrace_cfamily::{Exported, HEADER_MARK, Output};
 use terrace_dialects::func::Func;
 use terrace_ir::Body;
-use terrace_opt_driver::{read_flags, replace_file, report, run_command, write_output};
+use terrace_opt_driver::{Draft, read_flags, report, run_command, write_output};
 use terrace_target::{Kind, Target};
 
 /// Compiles the public functions of a program into source code, assembly, an object file or a library.
@@ -155,13 +155,9 @@ fn header_beside(output: &Path) -> Result<Option<PathBuf>, Failure> {
 /// The header is put in place last, so that a failure to write either leaves both as they were.
 fn save(exported: &Exported, path: Option<&Path>, header: Option<&Path>) -> Result<(), Failure> {
     let Some(header) = header else { return write_output(path, &exported.binary) };
-    let mut binary = Ok(());
-    let written = replace_file(header, |file| {
-        file.write_all(exported.header.as_bytes())?;
-        binary = write_output(path, &exported.binary);
-        if binary.is_ok() { Ok(()) } else { Err(ErrorKind::Interrupted.into()) }
-    });
-    binary.and(written)
+    let header = Draft::new(header, |file| file.write_all(exported.header.as_bytes()))?;
+    write_output(path, &exported.binary)?;
+    header.put_in_place()
 }
 
 fn check_emit(kind: Kind, emit: Emit) -> Result<(), Failure> {

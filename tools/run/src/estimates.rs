@@ -27,7 +27,7 @@ pub(crate) fn write(
     }
     report(&interval_warnings(&designs));
     let text = designs.iter().map(|(name, estimate)| describe(*name, estimate)).join("\n");
-    write_output(output.filter(|&path| path != Path::new("-")), text.as_bytes())
+    write_output(output, text.as_bytes())
 }
 
 fn count(count: &Option<Expr>) -> String {

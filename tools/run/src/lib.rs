@@ -13,6 +13,7 @@ mod hardware;
 mod literal;
 mod load;
 mod native;
+mod project;
 mod schedule;
 mod subprocess;
 mod upstream;
@@ -25,9 +26,8 @@ pub use compile_tool::compile_main;
 pub use device::for_device_at_hand;
 pub use entry::entry_function;
 pub use export::{export, whole_source};
-pub use literal::parse_literal;
 pub use load::{load, load_entry, lower_other_dialects};
-pub use schedule::schedule;
+pub use schedule::{promised_reference, schedule};
 pub use subprocess::{Silence, Subprocess};
 pub use terrace_interp::{
     Agreement, Arguments, Coverage, Extents, Interpreter, Port, Reference, Signature, Values,

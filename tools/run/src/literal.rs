@@ -13,7 +13,7 @@ pub(crate) fn is_literal(text: &str) -> bool {
 
 /// Reads a literal as the elements of a parameter. The axes after an empty one cannot be written,
 /// so they take the parameter's own sizes as far as `known` gives them, and else 0.
-pub fn parse_literal(text: &str, port: &Port, known: &Extents) -> Result<Array> {
+pub(crate) fn parse_literal(text: &str, port: &Port, known: &Extents) -> Result<Array> {
     let refuse = |reason: String| error!(port.loc, "in the input for {}: {reason}", port.label);
     let (mut sizes, words) = split(text).map_err(refuse)?;
     if words.is_empty() {

@@ -37,8 +37,9 @@ pub(crate) fn serve(flags: &Flags, path: &Path) -> Result<(), Failure> {
         flags.seed,
         Values::Uniform,
     )?;
-    let promised = terrace_rules::requantized(module, Some(&program.target), flags.schedule)?;
-    let reference = Reference::new(promised.as_ref().unwrap_or(module), entry, &inputs, Coverage::Sample)?;
+    let options = Options { schedule: flags.schedule, ..Options::new(program.target.clone()) };
+    let reference =
+        terrace_run_driver::promised_reference(module, entry, &options, &inputs, Coverage::Sample)?;
     let mut trials = Trials { program, inputs, reference, seen: HashSet::new(), best: None };
     for request in Subprocess::requests() {
         Subprocess::answer(

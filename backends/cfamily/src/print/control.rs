@@ -143,7 +143,7 @@ impl Printer<'_, '_> {
 
     pub(super) fn assert(&mut self, assert: Assert) {
         let (ir, condition) = (self.ir, self.term(assert.condition(self.ir)));
-        let message = rt::literal(format!("{}: assertion failed: {}", ir.loc(assert), assert.message(ir)));
+        let message = rt::failed_assertion(ir, assert);
         self.fail_unless(&condition, "AssertionError", &message, &[]);
     }
 

@@ -6,6 +6,7 @@ use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::Shaped;
 use terrace_dialects::simt::{self, CopyBulk, GroupFactor, PIECE_BYTES, Queue, SWIZZLE_ROWS, step_depth};
+use terrace_dialects::tir::constant_length;
 use terrace_ir::{Body, Expr, FloatKind, Op, Type, Value};
 
 /// The bulk copies of a kernel that each need a description of their source, in the order of its parameters.
@@ -230,7 +231,7 @@ impl Printer<'_, '_> {
     /// Naming the sums also keeps the compiler from moving their uses across it.
     fn fence_sums(&mut self, op: simt::FenceSums) {
         let (ir, buffer) = (self.ir, op.sums(self.ir));
-        let count = super::storage::constant_length(ir, buffer).expect("verified to be constant") as i64;
+        let count = constant_length(ir, buffer).expect("verified to be constant") as i64;
         let ((sums, ty), (_, outputs)) =
             (self.address(buffer, &[0.into()]), sum_operands(scalar_of(ir, buffer), count));
         let body = format!("asm volatile(\"wgmma.fence.sync.aligned;\"\n  : {outputs} :: \"memory\");");

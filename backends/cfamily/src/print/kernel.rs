@@ -1,7 +1,7 @@
 //! Functions that run on a GPU, and the ops that only they hold.
 
 use super::cores::{map_key, mapped_copies};
-use super::storage::{Buffer, constant_length, position, users, whole_vectors};
+use super::storage::{Buffer, position, users, whole_vectors};
 use super::{Printer, Unit};
 use crate::flavour::{GpuFlavour, Space};
 use crate::term::Term;
@@ -10,7 +10,7 @@ use crate::types::CType;
 use itertools::Itertools;
 use terrace_dialects::func::{Func, extent_bindings};
 use terrace_dialects::simt::{self, Barrier, Fail, Launch, PIECE_BYTES, ShuffleXor, TILE_ALIGNMENT};
-use terrace_dialects::tir::{Alloc, BufferType, Load, Scope, Store, written_parameters};
+use terrace_dialects::tir::{Alloc, BufferType, Load, Scope, Store, constant_length, written_parameters};
 use terrace_ir::{Body, Result, Symbols, Type, Value, bail, ensure};
 use terrace_runtime::device::MAX_OPERANDS;
 

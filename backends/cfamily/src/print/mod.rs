@@ -104,8 +104,7 @@ impl<'u, 'a> Printer<'u, 'a> {
 
     /// A fresh name for a value: the user's, or else `fallback`.
     fn name(&mut self, value: Value, fallback: &str) -> String {
-        let word = self.ir.value_name(value).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
-        self.unit.names.claim(word.as_deref().unwrap_or(fallback))
+        self.unit.names.claim(self.ir.value_word(value).unwrap_or(fallback))
     }
 
     fn term(&mut self, value: Value) -> Term {

@@ -5,9 +5,8 @@ use crate::flavour::Space;
 use crate::term::Term;
 use crate::types::CType;
 use itertools::Itertools;
-use terrace_dialects::Shaped;
-use terrace_dialects::tir::{Alloc, BufferType, Constant, Store, VLoad, VStore, View};
-use terrace_dialects::{number_width, rt, simt};
+use terrace_dialects::tir::{Alloc, BufferType, Constant, Store, VLoad, VStore, View, constant_length};
+use terrace_dialects::{Shaped, number_width, rt, simt};
 use terrace_ir::{Atom, AttrKind, Body, Expr, Op, Result, Value, ensure};
 use terrace_runtime::native::{HEAP_ALIGNMENT, MAX_STACK_BUFFER, MAX_STACK_FRAME};
 
@@ -73,11 +72,6 @@ pub(super) fn position(ir: &Body, buffer: Value, op: Op) -> Expr {
 
 pub(super) fn position_at(ir: &Body, buffer: Value, indices: &[Expr]) -> Expr {
     Shaped::of(ir.ty(buffer)).expect("verified to be a buffer").position(indices)
-}
-
-pub(super) fn constant_length(ir: &Body, buffer: Value) -> Option<usize> {
-    let shape = BufferType::of_value(ir, buffer).shape;
-    shape.iter().try_fold(1usize, |length, extent| length.checked_mul(extent.as_constant()?.max(0) as usize))
 }
 
 /// The ops that use a buffer, through any views that start where it does, each with what it uses.
@@ -211,12 +205,8 @@ impl Printer<'_, '_> {
         if bytes.constant.is_none() {
             let size = self.unit.names.claim(&format!("{name}_bytes"));
             bytes = self.declare(size, &bytes);
-            let message = format!(
-                "{}: the size of {} overflows: the limit is 2^63 bytes",
-                ir.value_loc(buffer),
-                ir.ty(buffer)
-            );
-            self.fail_unless(&flag.not(), "MemoryError", &rt::literal(message), &[]);
+            let message = rt::overflowing_size(ir, buffer);
+            self.fail_unless(&flag.not(), "MemoryError", &message, &[]);
         }
         bytes
     }

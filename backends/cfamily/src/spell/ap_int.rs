@@ -113,7 +113,7 @@ impl Speller<'_> {
 
     /// Compares by the operands' own types, whatever sign the predicate names.
     pub(super) fn compare_values(&mut self, predicate: IntPredicate, x: &Term, y: &Term) -> Term {
-        let operator = ["==", "!=", "<", "<=", ">", ">=", "<", "<=", ">", ">="][predicate as usize];
+        let operator = super::compare::operator_of(predicate);
         x.infix(operator, y).typed(CType::BOOL).exact(1)
     }
 

@@ -39,7 +39,7 @@ impl Speller<'_> {
             IntPredicate::Eq | IntPredicate::Ne => self.unify(x, y),
             _ => [x, y].map(|each| self.signed_as(each, !predicate.is_unsigned())),
         };
-        let operator = ["==", "!=", "<", "<=", ">", ">=", "<", "<=", ">", ">="][predicate as usize];
+        let operator = operator_of(predicate);
         self.relate(&x, operator, &y)
     }
 
@@ -85,4 +85,8 @@ impl Speller<'_> {
         });
         chosen.like(&x)
     }
+}
+
+pub(super) fn operator_of(predicate: IntPredicate) -> &'static str {
+    ["==", "!=", "<", "<=", ">", ">=", "<", "<=", ">", ">="][predicate as usize]
 }

@@ -1,7 +1,7 @@
 //! Bounds a result by evaluating its op at the extremes of its operands.
 
 use super::rule::Law;
-use super::{Bound, greatest_finite, least_positive, round, unit_roundoff};
+use super::{Bound, least_positive, round, unit_roundoff};
 use crate::code::{Class, Slot, Track};
 use crate::machine::Frame;
 use smallvec::{SmallVec, smallvec};
@@ -86,7 +86,7 @@ fn raise(kind: FloatKind, value: f64, ulps: u32) -> f64 {
     if ulps == 0 {
         return value;
     }
-    let (value, step) = (value.max(-greatest_finite(kind)), 2.0 * unit_roundoff(kind));
+    let (value, step) = (value.max(-kind.greatest_finite()), 2.0 * unit_roundoff(kind));
     // Just below a power of two, the exact value may lie above it, where units are twice as large.
     let magnitude = (value.abs() * (1.0 + f64::from(ulps) * step)).min(f64::MAX);
     let binade = f64::from_bits(magnitude.to_bits() & f64::INFINITY.to_bits());

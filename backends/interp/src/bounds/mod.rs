@@ -204,7 +204,3 @@ fn unit_roundoff(kind: FloatKind) -> f64 {
 fn least_positive(kind: FloatKind) -> f64 {
     kind.decode(1)
 }
-
-fn greatest_finite(kind: FloatKind) -> f64 {
-    kind.decode(kind.encode(f64::INFINITY) - 1)
-}

@@ -1,6 +1,6 @@
 //! Notices when some grouping of a float product leaves the range of its format.
 
-use super::{Bound, Spread, greatest_finite, least_positive, unit_roundoff};
+use super::{Bound, Spread, least_positive, unit_roundoff};
 use crate::code::{Slot, Track};
 use crate::machine::Frame;
 use terrace_ir::FloatKind;
@@ -27,7 +27,7 @@ pub(crate) fn multiply(track: &Track, kind: FloatKind, frame: &Frame, bound: Bou
     let (greatest, least) = (a.0 * b.0, a.1 * b.1);
     // A group that overflows or underflows matters if the other factors could bring it back.
     let least_normal = least_positive(kind) / unit_roundoff(kind) / 2.0;
-    let may_overflow = greatest > greatest_finite(kind) && least < 1.0;
+    let may_overflow = greatest > kind.greatest_finite() && least < 1.0;
     let may_underflow = 0.0 < least && least < least_normal && greatest > 1.0;
     if may_overflow || may_underflow {
         Spread::ANY

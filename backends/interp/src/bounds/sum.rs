@@ -2,7 +2,7 @@
 
 use super::product::Factors;
 use super::rule::Law;
-use super::{Bound, Spread, greatest_finite, least_positive, round, unit_roundoff};
+use super::{Bound, Spread, least_positive, round, unit_roundoff};
 use crate::code::{Slot, Track};
 use crate::machine::Frame;
 use terrace_ir::FloatKind;
@@ -67,7 +67,7 @@ impl Sum {
 
     /// `value` is the reference's sum.
     pub(crate) fn bound(&self, kind: FloatKind, value: f64) -> Bound {
-        if self.magnitude > greatest_finite(kind) {
+        if self.magnitude > kind.greatest_finite() {
             // Some order may overflow.
             return Bound::Any;
         }
@@ -106,7 +106,7 @@ pub(crate) fn add(track: &Track, kind: FloatKind, frame: &Frame) -> Spread {
                     Spread::Bound(Bound::Exact) | Spread::Factors(Factors { bound: Bound::Exact, .. })
                 )
         };
-        let is_harmless = |slot: Slot, sum: Sum| decides(slot) || sum.magnitude <= greatest_finite(kind);
+        let is_harmless = |slot: Slot, sum: Sum| decides(slot) || sum.magnitude <= kind.greatest_finite();
         let is_decided =
             (decides(first) || decides(second)) && is_harmless(first, left) && is_harmless(second, right);
         return if is_decided { Spread::EXACT } else { Spread::ANY };

@@ -4,11 +4,12 @@ mod sample;
 
 use crate::bounds::Bound;
 use crate::code::Mode;
-use crate::compile::{has_inexact_ops, is_pure};
+use crate::compile::has_inexact_ops;
 use crate::interpreter::{Run, indices_of};
 use crate::{Arguments, Interpreter, Port, Signature};
 use std::fmt;
-use terrace_ir::{Body, Datum, Diagnostic, Name, Result, Set, error};
+use terrace_dialects::{te, tir};
+use terrace_ir::{Body, Datum, Diagnostic, Name, Op, Result, Set, error};
 use terrace_runtime::Array;
 
 /// The interpreter's steps after which sampling stops: about half a second.
@@ -236,4 +237,31 @@ impl Expected {
         )
         .with_note(terrace_ir::Loc::UNKNOWN, format!("{count} of the {compared} elements compared differ"))
     }
+}
+
+/// Whether the stages of `entry`, and of all that it calls, may be computed on demand: nothing
+/// that they read changes, and each is reached at most once in a call.
+fn is_pure(module: &Body, entry: Name) -> bool {
+    let symbols = terrace_ir::Symbols::new(module);
+    let (mut pending, mut seen) = (vec![entry], terrace_ir::Set::default());
+    while let Some(name) = pending.pop() {
+        let Some(ir) = symbols.body(name).filter(|_| seen.insert(name)) else { continue };
+        let is_impure = |op: Op| {
+            let is_nested = ir.parent(op) != Some(ir.root());
+            ir.is::<te::Extern>(op)
+                || ir.is::<tir::Extern>(op)
+                || ir.is::<terrace_dialects::hls::Dataflow>(op)
+                || ir
+                    .operands(op)
+                    .iter()
+                    .chain(ir.results(op))
+                    .any(|&value| tir::BufferType::is(ir.ty(value)))
+                || (is_nested && ir.results(op).iter().any(|&result| te::TensorType::is(ir.ty(result))))
+        };
+        if ir.pre_order(ir.root()).any(is_impure) {
+            return false;
+        }
+        pending.extend(ir.referenced_symbols(ir.root()));
+    }
+    true
 }

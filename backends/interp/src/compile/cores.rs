@@ -195,7 +195,7 @@ impl Compiler<'_, '_> {
     }
 
     fn zero_of(&mut self, ty: Type) -> Slot {
-        self.out.constant(&Combiner::Sum.start(ty), Class::of(ty))
+        self.out.constant(&terrace_dialects::zero_of(ty), Class::of(ty))
     }
 
     pub(super) fn copy_async(&mut self, op: CopyAsync) -> Result<()> {

@@ -28,33 +28,6 @@ pub(crate) fn has_inexact_ops(module: &Body) -> bool {
     })
 }
 
-/// Whether the stages of `entry`, and of all that it calls, may be computed on demand: nothing
-/// that they read changes, and each is reached at most once in a call.
-pub(crate) fn is_pure(module: &Body, entry: terrace_ir::Name) -> bool {
-    let symbols = terrace_ir::Symbols::new(module);
-    let (mut pending, mut seen) = (vec![entry], terrace_ir::Set::default());
-    while let Some(name) = pending.pop() {
-        let Some(ir) = symbols.body(name).filter(|_| seen.insert(name)) else { continue };
-        let is_impure = |op: Op| {
-            let is_nested = ir.parent(op) != Some(ir.root());
-            ir.is::<te::Extern>(op)
-                || ir.is::<tir::Extern>(op)
-                || ir.is::<terrace_dialects::hls::Dataflow>(op)
-                || ir
-                    .operands(op)
-                    .iter()
-                    .chain(ir.results(op))
-                    .any(|&value| tir::BufferType::is(ir.ty(value)))
-                || (is_nested && ir.results(op).iter().any(|&result| te::TensorType::is(ir.ty(result))))
-        };
-        if ir.pre_order(ir.root()).any(is_impure) {
-            return false;
-        }
-        pending.extend(ir.referenced_symbols(ir.root()));
-    }
-    true
-}
-
 /// Whether the op adds or multiplies floats into the accumulator of a declared reduction.
 pub(crate) fn is_reduction_step(ir: &Body, op: Op) -> bool {
     let accumulated = match ir.operands(op) {
@@ -89,14 +62,8 @@ impl Compiler<'_, '_> {
         };
         let mut values: Vec<Value> = ir.index_operands(op).iter().copied().filter(from_data).collect();
         values.extend(ir.cast::<tir::If>(op).and_then(|op| op.condition(ir)));
-        values.extend(ir.cast::<tir::VLoad>(op).and_then(|op| op.mask(ir)));
-        values.extend(ir.cast::<tir::VStore>(op).and_then(|op| op.mask(ir)));
-        if let Some(op) = ir.cast::<tir::Gather>(op) {
-            values.extend(op.mask(ir).into_iter().chain([op.offsets(ir)]));
-        }
-        if let Some(op) = ir.cast::<tir::Scatter>(op) {
-            values.extend(op.mask(ir).into_iter().chain([op.offsets(ir)]));
-        }
+        values
+            .extend(tir::Access::of(ir, op).into_iter().flat_map(|it| it.mask.into_iter().chain(it.offsets)));
         for view in ir.plain_operands(op).iter().filter_map(|&operand| ir.defined_by::<tir::View>(operand)) {
             values.extend(terrace_ir::recurse(|| self.steering(view.op())));
         }

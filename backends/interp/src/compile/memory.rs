@@ -6,16 +6,7 @@ use crate::code::{
 };
 use std::sync::Arc;
 use terrace_dialects::{Shaped, te, tir};
-use terrace_ir::{Attr, AttrKind, Cond, Datum, Expr, Loc, Op, Relation, Result, Value};
-
-/// The operands that the four vector accesses have in common.
-struct VectorAccess {
-    op: Op,
-    buffer: Value,
-    indices: Vec<Expr>,
-    offsets: Option<Value>,
-    mask: Option<Value>,
-}
+use terrace_ir::{Attr, AttrKind, Cond, Expr, Loc, Op, Relation, Result, Value};
 
 impl Compiler<'_, '_> {
     pub(super) fn alloc(&mut self, op: tir::Alloc) -> Result<()> {
@@ -126,57 +117,39 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn vload(&mut self, op: tir::VLoad) -> Result<()> {
-        let ir = self.ir;
-        let (buffer, indices, mask) = (op.buffer(ir), op.indices(ir), op.mask(ir));
-        let place = VectorAccess { op: op.op(), buffer, indices, offsets: None, mask };
-        self.load_lanes(&place, op.result(ir), op.otherwise(ir))
+    pub(super) fn vector_access(&mut self, op: impl Into<Op>) -> Result<()> {
+        let op = op.into();
+        let place = tir::Access::of(self.ir, op).expect("it is an access");
+        if !self.ir.results(op).is_empty() {
+            return self.load_lanes(op, &place);
+        }
+        self.each_lane(op, &place, &self.lanes(place.value), |from, access| Instr::Store { from, access });
+        Ok(())
     }
 
-    pub(super) fn gather(&mut self, op: tir::Gather) -> Result<()> {
-        let ir = self.ir;
-        let (buffer, indices, mask) = (op.buffer(ir), op.indices(ir), op.mask(ir));
-        let place = VectorAccess { op: op.op(), buffer, indices, offsets: Some(op.offsets(ir)), mask };
-        self.load_lanes(&place, op.result(ir), op.otherwise(ir))
-    }
-
-    pub(super) fn vstore(&mut self, op: tir::VStore) -> Result<()> {
-        let ir = self.ir;
-        let (buffer, indices, mask) = (op.buffer(ir), op.indices(ir), op.mask(ir));
-        self.store_lanes(&VectorAccess { op: op.op(), buffer, indices, offsets: None, mask }, op.value(ir))
-    }
-
-    pub(super) fn scatter(&mut self, op: tir::Scatter) -> Result<()> {
-        let ir = self.ir;
-        let (buffer, indices, mask, offsets) = (op.buffer(ir), op.indices(ir), op.mask(ir), op.offsets(ir));
-        self.store_lanes(
-            &VectorAccess { op: op.op(), buffer, indices, offsets: Some(offsets), mask },
-            op.value(ir),
-        )
-    }
-
-    fn load_lanes(&mut self, place: &VectorAccess, result: Value, otherwise: Option<Value>) -> Result<()> {
-        let lanes = self.define(result)?.slots();
+    fn load_lanes(&mut self, op: Op, place: &tir::Access) -> Result<()> {
+        let lanes = self.define(place.value)?.slots();
         if place.mask.is_some() {
             let class = lanes[0].class;
-            let zero = if matches!(class, Class::Float(_)) { Datum::Float(0) } else { 0.into() };
+            let zero = terrace_dialects::zero_of(self.ir.ty(place.value));
             let (zero, otherwise) =
-                (self.out.constant(&zero, class), otherwise.map(|value| self.lanes(value)));
+                (self.out.constant(&zero, class), place.otherwise.map(|value| self.lanes(value)));
             for (lane, &to) in lanes.iter().enumerate() {
                 self.out.assign(to, otherwise.as_ref().map_or(zero, |lanes| lanes[lane]));
             }
         }
-        self.each_lane(place, &lanes, |to, access| Instr::Load { to, access });
+        self.each_lane(op, place, &lanes, |to, access| Instr::Load { to, access });
         Ok(())
     }
 
-    fn store_lanes(&mut self, place: &VectorAccess, value: Value) -> Result<()> {
-        self.each_lane(place, &self.lanes(value), |from, access| Instr::Store { from, access });
-        Ok(())
-    }
-
-    fn each_lane(&mut self, place: &VectorAccess, lanes: &[Slot], instr: fn(Slot, Box<Access>) -> Instr) {
-        let first = self.access(self.ir.loc(place.op), place.buffer, &place.indices);
+    fn each_lane(
+        &mut self,
+        op: Op,
+        place: &tir::Access,
+        lanes: &[Slot],
+        instr: fn(Slot, Box<Access>) -> Instr,
+    ) {
+        let first = self.access(self.ir.loc(op), place.buffer, &self.ir.index_field(op, "indices"));
         let [mask, offsets] = [place.mask, place.offsets].map(|value| value.map(|value| self.lanes(value)));
         for (lane, &slot) in lanes.iter().enumerate() {
             let off = mask.as_ref().map(|mask| self.out.jump_unless(mask[lane].reg, Relation::NonZero));

@@ -14,7 +14,7 @@ mod simt;
 mod tasks;
 mod te;
 
-pub(crate) use doubt::{has_inexact_ops, is_pure};
+pub(crate) use doubt::has_inexact_ops;
 pub use external::check_externs;
 
 use crate::code::{Class, Constant, Function, Instr, Mode, Program, Reg, Slot, Window};
@@ -168,8 +168,8 @@ impl<'u, 'm> Compiler<'u, 'm> {
             tir::For => for_loop, tir::Block => block, tir::If => branch, tir::While => while_loop,
             tir::Assert => assert, tir::Index => index_op, tir::Holds => holds,
             tir::Alloc => alloc, tir::Constant => buffer_constant, tir::View => view,
-            tir::Load => load, tir::Store => store, tir::VLoad => vload, tir::VStore => vstore,
-            tir::Gather => gather, tir::Scatter => scatter,
+            tir::Load => load, tir::Store => store, tir::VLoad => vector_access, tir::VStore => vector_access,
+            tir::Gather => vector_access, tir::Scatter => vector_access,
             hls::Dataflow => dataflow, hls::Pick => pick, hls::Read => stream_read, hls::Write => stream_write,
             hls::Ip => ip,
             simt::Launch => launch, simt::Barrier => barrier, simt::ShuffleXor => shuffle_xor,

@@ -85,8 +85,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
     }
 
     pub(super) fn assert(&self, assert: Assert) {
-        let message =
-            rt::literal(format!("{}: assertion failed: {}", self.ir.loc(assert), assert.message(self.ir)));
+        let message = rt::failed_assertion(self.ir, assert);
         self.fail_unless(self.value(assert.condition(self.ir)), "AssertionError", &message, &[]);
     }
 

@@ -6,7 +6,7 @@ use super::types::Layout;
 use inkwell::attributes::AttributeLoc;
 use inkwell::values::CallSiteValue;
 use terrace_dialects::Shaped;
-use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore, View};
+use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore, View, constant_length};
 use terrace_ir::{Expr, Value};
 
 /// The greatest distance between lanes at which loading all between them is quicker than a gather.
@@ -98,7 +98,7 @@ impl<'ctx> Emitter<'_, 'ctx> {
         }
         let start = position.as_constant().and_then(|start| usize::try_from(start).ok());
         let end = start.map(|start| start + lanes as usize);
-        self.frame.holds(buffer) && end.is_some() && end <= self.constant_length(buffer)
+        self.frame.holds(buffer) && end.is_some() && end <= constant_length(self.ir, buffer)
     }
 
     /// The addresses of consecutive elements, as a masked access needs them: one pointer, or one

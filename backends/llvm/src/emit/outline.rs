@@ -5,7 +5,7 @@ use super::Emitter;
 use super::calls::SLOT_ALIGNMENT;
 use super::instructions::{Instructions, Llvm, pointer_type, result_of};
 use inkwell::module::Linkage;
-use inkwell::types::{BasicTypeEnum, StructType};
+use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, FunctionValue};
 use itertools::Itertools;
 use terrace_dialects::tir::{Broadcast, For, View};
@@ -36,17 +36,10 @@ impl<'ctx> Emitter<'_, 'ctx> {
                 [first, first + 1].map(|position| inner.b.parameter(position))
             })?;
         let (b, pointer) = (&self.b, pointer_type(self.b.context));
-        let ty = b.context.struct_type(&values.iter().map(|value| value.get_type()).collect_vec(), false);
-        let task = self.unpacker(function, ty);
-        let packed = b.reserve(ty, SLOT_ALIGNMENT);
-        for (position, &value) in values.iter().enumerate() {
-            b.store(value, b.member_address(packed, ty, position), 1);
-        }
+        let [task, packed] = self.callback(function, &values, 2);
         let parameters = [b.word_type(), b.word_type(), pointer, pointer].map(Into::into);
         let run = b.external("terrace_parallel_for", b.context.i32_type().fn_type(&parameters, false), &[]);
-        self.propagate(result_of(
-            b.call(run, &[lower, upper, task.as_global_value().as_basic_value_enum(), packed]),
-        ));
+        self.propagate(result_of(b.call(run, &[lower, upper, task, packed])));
         Ok(())
     }
 
@@ -80,16 +73,29 @@ impl<'ctx> Emitter<'_, 'ctx> {
         Ok((function, values))
     }
 
-    /// The function that the runtime calls with a range of iterations and the packed captures.
-    fn unpacker(&self, outlined: FunctionValue<'ctx>, ty: StructType<'ctx>) -> FunctionValue<'ctx> {
-        let parameters = [self.b.word_type(), self.b.word_type(), pointer_type(self.b.context)];
-        let name = format!("{}.task", outlined.get_name().to_string_lossy());
+    /// A function for the runtime to call, and `values` packed for it. It takes so many words and then the pack, and
+    /// calls `callee` with the values and then the words.
+    pub(super) fn callback(
+        &self,
+        callee: FunctionValue<'ctx>,
+        values: &[Llvm<'ctx>],
+        words: usize,
+    ) -> [Llvm<'ctx>; 2] {
+        let b = &self.b;
+        let ty = b.context.struct_type(&values.iter().map(|value| value.get_type()).collect_vec(), false);
+        let packed = b.reserve(ty, SLOT_ALIGNMENT);
+        for (position, &value) in values.iter().enumerate() {
+            b.store(value, b.member_address(packed, ty, position), 1);
+        }
+        let parameters = [vec![b.word_type(); words], vec![pointer_type(b.context)]].concat();
+        let name = format!("{}.task", callee.get_name().to_string_lossy());
         let function = self.unit.add_function(&name, &parameters, Linkage::Internal);
-        let b = Instructions::new(self.b.context, self.b.module, function);
-        let unpack = |(position, member)| b.load(member, b.member_address(b.parameter(2), ty, position), 1);
-        let mut arguments: Vec<_> = ty.get_field_types_iter().enumerate().map(unpack).collect();
-        arguments.extend([b.parameter(0), b.parameter(1)]);
-        b.finish(result_of(b.call(outlined, &arguments)));
-        function
+        let b = Instructions::new(b.context, b.module, function);
+        let unpack =
+            |(position, member)| b.load(member, b.member_address(b.parameter(words), ty, position), 1);
+        let unpacked = ty.get_field_types_iter().enumerate().map(unpack);
+        let arguments = unpacked.chain((0..words).map(|at| b.parameter(at))).collect_vec();
+        b.finish(result_of(b.call(callee, &arguments)));
+        [function.as_global_value().as_basic_value_enum(), packed]
     }
 }

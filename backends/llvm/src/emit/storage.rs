@@ -9,7 +9,7 @@ use inkwell::module::Linkage;
 use inkwell::types::BasicType;
 use inkwell::values::BasicValue;
 use inkwell::values::InstructionOpcode::{Mul, Xor};
-use terrace_dialects::tir::{Alloc, BufferType, Constant};
+use terrace_dialects::tir::{Alloc, BufferType, Constant, constant_length};
 use terrace_dialects::{Shaped, rt};
 use terrace_ir::{AttrKind, Result, Set, Value, ensure};
 use terrace_runtime::native::{HEAP_ALIGNMENT, MAX_STACK_BUFFER, MAX_STACK_FRAME};
@@ -61,19 +61,11 @@ impl<'ctx> Emitter<'_, 'ctx> {
         self.b.call(self.b.external("terrace_free", signature, &[]), &[pointer]);
     }
 
-    /// The number of elements of a buffer, if it is a constant.
-    pub(super) fn constant_length(&self, buffer: Value) -> Option<usize> {
-        let shape = BufferType::of_value(self.ir, buffer).shape;
-        shape
-            .iter()
-            .try_fold(1usize, |length, extent| length.checked_mul(extent.as_constant()?.max(0) as usize))
-    }
-
     pub(super) fn allocate(&mut self, alloc: Alloc) -> Result<Llvm<'ctx>> {
         let buffer = alloc.buffer(self.ir);
         let layout = self.layout(buffer);
         let in_use: usize = self.frame.live.iter().filter_map(|(_, size)| *size).sum();
-        let size = self.constant_length(buffer).and_then(|length| length.checked_mul(layout.size));
+        let size = constant_length(self.ir, buffer).and_then(|length| length.checked_mul(layout.size));
         let stack_size = size.filter(|&size| size <= MAX_STACK_BUFFER && in_use + size <= MAX_STACK_FRAME);
         let pointer = match stack_size {
             Some(size) => {
@@ -99,9 +91,8 @@ impl<'ctx> Emitter<'_, 'ctx> {
             let extent = b.apply("smax", &[self.polynomial(&extent, Some(&mut overflow)), b.word(0)]);
             bytes = self.step(Mul, bytes, extent, Some(&mut overflow));
         }
-        let message =
-            format!("{}: the size of {} overflows: the limit is 2^63 bytes", ir.loc(alloc), ir.ty(buffer));
-        self.fail_unless(b.binary(Xor, overflow, b.truth(true)), "MemoryError", &rt::literal(message), &[]);
+        let message = rt::overflowing_size(ir, buffer);
+        self.fail_unless(b.binary(Xor, overflow, b.truth(true)), "MemoryError", &message, &[]);
         bytes
     }
 

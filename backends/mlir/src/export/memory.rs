@@ -60,7 +60,7 @@ impl<'c> Writer<'c> {
         let views =
             std::iter::successors(ir.defined_by::<View>(buffer), |view| ir.defined_by(view.source(ir)));
         let offset = [views.map(|view| view.offset(ir)).sum::<Expr>()];
-        let strides = (1..=shape.len()).map(|axis| shape[axis..].iter().product::<Expr>()).collect_vec();
+        let strides = terrace_dialects::dense_strides(shape);
         let layout = format!(
             ", strided<[{}], offset: {}>",
             strides.iter().map(static_text).join(", "),

@@ -2,18 +2,9 @@
 
 use super::writer::{Theirs, Writer};
 use itertools::Itertools;
-use terrace_dialects::tir::{Extract, Gather, Ramp, Reduce, Scatter, Shuffle, VLoad, VStore};
+use terrace_dialects::tir::{Access, Extract, Ramp, Reduce, Shuffle};
 use terrace_dialects::{Combiner, Shaped};
-use terrace_ir::{Datum, Op, Type, Value};
-
-/// What the four kinds of access have in common.
-struct Access {
-    buffer: Value,
-    offsets: Option<Value>,
-    mask: Option<Value>,
-    /// What is stored, or what a load gives where its mask is off.
-    given: Option<Value>,
-}
+use terrace_ir::{Op, Type};
 
 fn kind(combiner: Combiner, ty: Type) -> &'static str {
     match (combiner, ty.float_kind().is_some()) {
@@ -65,34 +56,11 @@ impl<'c> Writer<'c> {
         }
     }
 
-    fn access(&self, op: Op) -> Access {
-        let ir = self.ir;
-        if let Some(it) = ir.cast::<VLoad>(op) {
-            Access { buffer: it.buffer(ir), offsets: None, mask: it.mask(ir), given: it.otherwise(ir) }
-        } else if let Some(it) = ir.cast::<VStore>(op) {
-            Access { buffer: it.buffer(ir), offsets: None, mask: it.mask(ir), given: Some(it.value(ir)) }
-        } else if let Some(it) = ir.cast::<Gather>(op) {
-            Access {
-                buffer: it.buffer(ir),
-                offsets: Some(it.offsets(ir)),
-                mask: it.mask(ir),
-                given: it.otherwise(ir),
-            }
-        } else {
-            let it = ir.cast::<Scatter>(op).expect("there are four kinds");
-            Access {
-                buffer: it.buffer(ir),
-                offsets: Some(it.offsets(ir)),
-                mask: it.mask(ir),
-                given: Some(it.value(ir)),
-            }
-        }
-    }
-
     pub(super) fn vector_access(&mut self, op: Op) -> Vec<Theirs<'c>> {
-        let (ir, Access { buffer, offsets, mask, given }) = (self.ir, self.access(op));
+        let ir = self.ir;
+        let Access { buffer, value, offsets, mask, otherwise } = Access::of(ir, op).expect("it is an access");
         let (results, is_load) = (self.types_of(ir.results(op)), !ir.results(op).is_empty());
-        let ty = ir.ty(ir.results(op).first().copied().or(given).expect("it loads or stores a vector"));
+        let (ty, given) = (ir.ty(value), if is_load { otherwise } else { Some(value) });
         // LLVM packs a vector of other widths, so that its lanes are not where the buffer's elements are.
         let is_unpacked = ty.scalar().bit_width().is_some_and(|width| width >= 8 && width.is_power_of_two());
         let (name, mut operands) = if offsets.is_none() && is_unpacked {
@@ -121,7 +89,7 @@ impl<'c> Writer<'c> {
                 offsets.unwrap_or_else(|| self.value("vector.step", &[], ty.with_scalar(Type::index()), &[]));
             (if is_load { "vector.gather" } else { "vector.scatter" }, vec![flat, start, offsets])
         };
-        let zero = if ty.scalar().float_kind().is_some() { Datum::Float(0) } else { 0.into() };
+        let zero = terrace_dialects::zero_of(ty);
         for (value, otherwise, ty) in [(mask, true.into(), ty.with_scalar(Type::bool())), (given, zero, ty)] {
             operands
                 .push(value.map(|value| self.get(value)).unwrap_or_else(|| self.constant(&otherwise, ty)));

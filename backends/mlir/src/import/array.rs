@@ -40,11 +40,6 @@ pub(super) fn at_point(expr: &Expr, point: &[Expr]) -> Expr {
     expr.substitute_extents(|name| Some(point[axis_of(name)?].clone()))
 }
 
-/// The row-major position of a point.
-pub(super) fn linearize(point: &[Expr], shape: &[Expr]) -> Expr {
-    shape.iter().zip(point).fold(Expr::from(0), |outer, (extent, index)| outer * extent + index)
-}
-
 /// The point at a row-major position, which is taken to be in range.
 pub(super) fn delinearize(position: &Expr, shape: &[Expr]) -> Vec<Expr> {
     let subscript = |(axis, extent): (usize, &Expr)| {

@@ -53,7 +53,7 @@ pub(super) struct Importer<'p, 'm> {
     pub(super) values: Map<Val<'m>, Known>,
     /// What the next stage or buffer is named after.
     pub(super) stage_name: Name,
-    pub(super) names: terrace_passes::recover::BlockNames,
+    pub(super) names: terrace_ir::DistinctNames,
     /// The functions being inlined, outermost first.
     pub(super) calls: Vec<Name>,
     /// The buffer or tensor of each global that has been read.

@@ -1,10 +1,11 @@
 //! Integer arithmetic that stays an expression, so that shapes and subscripts can be reasoned about.
 
-use super::array::{delinearize, linearize};
+use super::array::delinearize;
 use super::importer::{Importer, Step};
 use super::known::Known;
 use crate::upstream::Op;
 use terrace_dialects::arith::IntPredicate;
+use terrace_dialects::position_in;
 use terrace_ir::syntax::Parameter;
 use terrace_ir::{Cond, Dict, Expr, Int, Relation, Type};
 
@@ -85,7 +86,7 @@ impl<'m> Importer<'_, 'm> {
             ("cmpi", [a, b]) => {
                 let predicate = IntPredicate::from_attr(attrs.get("predicate")?)?;
                 (!predicate.is_unsigned() || are_natural()).then_some(())?;
-                return Some(self.holds(vec![compare(predicate, self.gap(a, b)?)]));
+                return Some(self.holds(vec![predicate.on_indices(self.gap(a, b)?, 0.into())]));
             }
             ("index_cast" | "extsi", [a]) if ty.int_width() == Some(64) => {
                 return Some(Known::Index(a.clone(), ty));
@@ -151,7 +152,7 @@ impl<'m> Importer<'_, 'm> {
             "affine.linearize_index" => {
                 let [point, sizes] = op.operand_groups();
                 let (point, sizes) = (self.indices(&point), self.mixed(op, "static_basis", &sizes));
-                vec![linearize(&point, &with_open_start(&sizes, point.len()))]
+                vec![position_in(with_open_start(&sizes, point.len()), &point)]
             }
             "affine.delinearize_index" => {
                 let sizes = self.mixed(op, "static_basis", &operands[1..]);
@@ -176,17 +177,4 @@ impl<'m> Importer<'_, 'm> {
 fn with_open_start(sizes: &[Expr], rank: usize) -> Vec<Expr> {
     let inner = &sizes[sizes.len() - rank.saturating_sub(1)..];
     [Expr::from(0)].into_iter().chain(inner.iter().cloned()).take(rank).collect()
-}
-
-/// The condition on `lhs - rhs` for a comparison to hold.
-fn compare(predicate: IntPredicate, gap: Expr) -> Cond {
-    use IntPredicate::*;
-    match predicate {
-        Eq => Cond::equal(gap, 0),
-        Ne => Cond::unequal(gap, 0),
-        Slt | Ult => Cond::lt(gap, 0),
-        Sle | Ule => Cond::le(gap, 0),
-        Sgt | Ugt => Cond::gt(gap, 0),
-        Sge | Uge => Cond::ge(gap, 0),
-    }
 }

@@ -39,7 +39,7 @@ impl Known {
     }
 
     pub(super) fn zero(ty: Type) -> Known {
-        Known::of_datum(&if ty.scalar().float_kind().is_some() { Datum::Float(0) } else { 0.into() }, ty)
+        Known::of_datum(&terrace_dialects::zero_of(ty), ty)
     }
 
     /// Its value, if it is a constant.

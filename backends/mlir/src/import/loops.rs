@@ -2,20 +2,13 @@
 
 use super::importer::{Importer, Step};
 use super::known::Known;
+use super::memref::ATOMIC_KINDS;
 use super::stages::Range;
 use crate::upstream::{Op, Val};
 use terrace_dialects::arith::IndexCastUI;
+use terrace_dialects::reads_as;
 use terrace_dialects::tir::{While, Yield};
-use terrace_dialects::{Combiner, reads_as};
 use terrace_ir::{Datum, Expr, Place, Type, ensure};
-
-/// The combiner whose identity starts each `AtomicRMWKind`, by its number.
-const STARTS: [Combiner; 16] = {
-    use Combiner::*;
-    [Sum, Sum, And, Sum, Max, Max, Max, UMax, Min, Min, Min, UMin, Product, Product, Or, Xor]
-};
-/// The numbers of `maxnumf` and `minnumf`, which start from NaN.
-const SKIP_NAN: [i64; 2] = [5, 9];
 
 /// One for each loop. An affine bound of no expressions is `None`.
 type Bounds = Vec<Option<Expr>>;
@@ -131,11 +124,10 @@ impl<'m> Importer<'_, 'm> {
         let mut firsts = Vec::new();
         for (kind, result) in op.attr("reductions").integers().into_iter().zip(op.results()) {
             let ty = self.number_type(result)?;
-            let nan = reads_as(ty).and_then(Type::float_kind).filter(|_| SKIP_NAN.contains(&kind));
-            let start = nan.map_or_else(
-                || STARTS[kind as usize].start(ty),
-                |float| Datum::Float(float.encode(f64::NAN)),
-            );
+            // `maxnumf` and `minnumf` skip a NaN, and so start from one.
+            let (name, combiner) = ATOMIC_KINDS[kind as usize];
+            let nan = reads_as(ty).and_then(Type::float_kind).filter(|_| name.ends_with("numf"));
+            let start = nan.map_or_else(|| combiner.start(ty), |float| Datum::Float(float.encode(f64::NAN)));
             firsts.push(Known::of_datum(&start, ty));
         }
         Ok(([lower, upper, some(op.attr("steps").integers().into_iter().map(Expr::from).collect())], firsts))

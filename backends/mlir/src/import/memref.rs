@@ -1,17 +1,31 @@
 //! Storage, and access to it: `memref`, `bufferization`, and the loads and stores of `affine`.
 
-use super::array::{Array, Contents, at_point, axes, linearize};
+use super::array::{Array, Contents, at_point, axes};
 use super::importer::{Importer, Mode, Step};
 use super::known::Known;
 use crate::upstream::{Op, Val};
-use terrace_dialects::Shaped;
 use terrace_dialects::tir::{BufferType, For, Prefetch, View};
+use terrace_dialects::{Combiner, Shaped, position_in};
 use terrace_ir::{Expr, Value, bail, ensure};
 
-/// The op of each `AtomicRMWKind`, by its number. `assign` has none.
-const ATOMIC_OPS: [&str; 16] = [
-    "addf", "addi", "andi", "", "maximumf", "maxnumf", "maxsi", "maxui", "minimumf", "minnumf", "minsi",
-    "minui", "mulf", "muli", "ori", "xori",
+/// The op of each `AtomicRMWKind`, by its number, and the combiner whose identity starts it. `assign` has no op.
+pub(super) const ATOMIC_KINDS: [(&str, Combiner); 16] = [
+    ("addf", Combiner::Sum),
+    ("addi", Combiner::Sum),
+    ("andi", Combiner::And),
+    ("", Combiner::Sum),
+    ("maximumf", Combiner::Max),
+    ("maxnumf", Combiner::Max),
+    ("maxsi", Combiner::Max),
+    ("maxui", Combiner::UMax),
+    ("minimumf", Combiner::Min),
+    ("minnumf", Combiner::Min),
+    ("minsi", Combiner::Min),
+    ("minui", Combiner::UMin),
+    ("mulf", Combiner::Product),
+    ("muli", Combiner::Product),
+    ("ori", Combiner::Or),
+    ("xori", Combiner::Xor),
 ];
 
 impl<'m> Importer<'_, 'm> {
@@ -83,7 +97,7 @@ impl<'m> Importer<'_, 'm> {
 
     /// Combines two values as an `AtomicRMWKind` says.
     pub(super) fn combine_as(&mut self, kind: i64, old: Value, new: Value) -> Value {
-        match ATOMIC_OPS[kind as usize] {
+        match ATOMIC_KINDS[kind as usize].0 {
             "" => new,
             name => {
                 self.add_op(&format!("arith.{name}"), &[old, new], &[self.ir.ty(old)], Default::default())[0]
@@ -144,7 +158,8 @@ impl<'m> Importer<'_, 'm> {
     /// The base, the offset, the sizes and the strides.
     fn metadata(&mut self, op: Op<'m>) -> Step<Vec<Known>> {
         let (array, (storage, shaped)) = (self.array(op.operand(0)), self.laid_out(op)?);
-        let (position, rank) = (linearize(array.subscripts(), &shaped.shape).recombine(), array.shape.len());
+        let (position, rank) =
+            (position_in(&shaped.shape, array.subscripts()).recombine(), array.shape.len());
         let at = |one: usize| {
             at_point(&position, &(0..rank).map(|axis| i64::from(axis == one).into()).collect::<Vec<_>>())
         };

@@ -110,7 +110,7 @@ impl Importer<'_, '_> {
         shape.iter().try_for_each(|extent| self.promote_parameters(extent))?;
         let room: Vec<_> = shape.iter().map(|extent| self.greatest(extent)).collect();
         let ty = BufferType::from(Shaped { shape: self.fixed_shape(&room)?, element });
-        let name = self.names.next(self.stage_name);
+        let name = self.names.claim(self.stage_name);
         let builder = &mut Builder::new(&mut self.ir, place, self.loc);
         let storage = Alloc::emit(builder, ty.into());
         builder.named(storage, name);
@@ -158,7 +158,7 @@ impl Importer<'_, '_> {
             self.need_loops()?;
         }
         let (shape, reduced, name) =
-            (self.fixed_shape(shape)?, self.fixed_shape(reduced)?, self.names.next(self.stage_name));
+            (self.fixed_shape(shape)?, self.fixed_shape(reduced)?, self.names.claim(self.stage_name));
         let types: Vec<Type> =
             elements.iter().map(|&element| TensorType { shape: shape.clone(), element }.into()).collect();
         let body = self.ir.new_block(&vec![Type::index(); shape.len() + reduced.len()]);

@@ -1,12 +1,13 @@
 //! The `tensor` ops that make or read elements.
 
-use super::array::{Array, Contents, linearize};
+use super::array::{Array, Contents};
 use super::branches::Arm;
 use super::importer::{Importer, Step};
 use super::known::Known;
 use super::views::Window;
 use crate::upstream::Op;
 use terrace_dialects::arith::Select;
+use terrace_dialects::position_in;
 use terrace_ir::{Cond, Expr, Value};
 
 impl<'m> Importer<'_, 'm> {
@@ -36,7 +37,8 @@ impl<'m> Importer<'_, 'm> {
             "tensor.from_elements" => {
                 let shape = self.shape_from(result, &[])?;
                 self.define(&shape, element, |this, point| {
-                    let (position, mut chosen) = (linearize(point, &shape), this.emit(&Known::zero(element)));
+                    let (position, mut chosen) =
+                        (position_in(&shape, point), this.emit(&Known::zero(element)));
                     for (at, &operand) in (0..).zip(&operands) {
                         let (is_here, value) =
                             (this.emit(&Known::Holds(vec![Cond::equal(&position, at)])), this.value(operand));

@@ -1,11 +1,11 @@
 //! Slices, reshapes and casts, which are the same on tensors and on memrefs.
 
-use super::array::{Array, axes, axis_of, delinearize, linearize};
+use super::array::{Array, axes, axis_of, delinearize};
 use super::importer::{Importer, Mode, Step};
 use super::known::Known;
 use crate::upstream::{DYNAMIC, Op, Ty, Val};
 use terrace_dialects::arith::Bitcast;
-use terrace_dialects::reads_as;
+use terrace_dialects::{position_in, reads_as};
 use terrace_ir::{Atom, Expr, bail, ensure};
 
 /// A view of a tensor whose subscripts have more atoms than this is stored.
@@ -107,7 +107,7 @@ impl<'m> Importer<'_, 'm> {
         let (axes, mut point) = (axes(shape.len()), Vec::new());
         for (group, extent) in groups(op).into_iter().zip(&source.shape) {
             self.require_equal(extent, &shape[group.clone()].iter().product())?;
-            point.push(linearize(&axes[group.clone()], &shape[group]));
+            point.push(position_in(&shape[group.clone()], &axes[group]));
         }
         self.settle(source.view(shape, &point))
     }
@@ -142,7 +142,7 @@ impl<'m> Importer<'_, 'm> {
             );
         };
         self.require_equal(&total, &shape.iter().product())?;
-        let point = delinearize(&linearize(&axes(shape.len()), &shape), &source.shape);
+        let point = delinearize(&position_in(&shape, &axes(shape.len())), &source.shape);
         self.settle(source.view(shape, &point))
     }
 

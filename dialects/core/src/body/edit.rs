@@ -214,13 +214,6 @@ impl Body {
         self.set_attrs(op, self.attrs(op).with(name, attr));
     }
 
-    /// Replaces the blocks that an op may branch to.
-    pub fn set_successors(&mut self, op: Op, successors: Vec<Block>) {
-        let regions = self.regions(op).to_vec();
-        self.op_mut(op).control = Some(Box::new(Control { regions, successors }));
-        self.log(Change::Modified(op));
-    }
-
     /// Erases an op with all that it holds. The verifier reports any use that is left.
     pub fn erase(&mut self, op: impl Into<Op>) {
         let op = op.into();
@@ -257,11 +250,13 @@ impl Body {
     }
 
     /// Starts or stops logging edits, and returns whether they were being logged.
+    #[doc(hidden)]
     pub fn log_changes(&mut self, enabled: bool) -> bool {
         std::mem::replace(&mut self.changes, enabled.then(Vec::new)).is_some()
     }
 
     /// Moves the edits logged so far to the end of `into`.
+    #[doc(hidden)]
     pub fn take_changes(&mut self, into: &mut Vec<Change>) {
         if let Some(changes) = &mut self.changes {
             into.append(changes);

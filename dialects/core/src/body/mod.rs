@@ -162,6 +162,7 @@ impl Body {
     }
 
     /// Makes room for about this many more ops of two operands and a result each, if there is memory to spare.
+    #[doc(hidden)]
     pub fn reserve(&mut self, ops: usize) {
         self.ops.reserve(ops);
         self.values.reserve(ops);
@@ -383,7 +384,7 @@ impl Body {
     }
 
     /// The user's name for the value, unless that is a number, which printing does not keep.
-    pub(crate) fn value_word(&self, value: Value) -> Option<&str> {
+    pub fn value_word(&self, value: Value) -> Option<&str> {
         Some(self.value_text(value)).filter(|text| !text.bytes().all(|byte| byte.is_ascii_digit()))
     }
 

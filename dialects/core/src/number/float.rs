@@ -53,6 +53,11 @@ impl FloatKind {
         3 - (1 << (self.width() - self.precision() - 1)) - i64::from(self.precision())
     }
 
+    /// Its greatest value short of infinity.
+    pub fn greatest_finite(self) -> f64 {
+        self.decode(self.encode(f64::INFINITY) - 1)
+    }
+
     /// The mask of the sign bit.
     pub fn sign_bit(self) -> u64 {
         1 << (self.width() - 1)

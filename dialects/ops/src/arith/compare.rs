@@ -3,7 +3,9 @@
 use super::{FastMath, kind_of, width_of};
 use crate::constraints::{FLOAT, INTEGER};
 use std::cmp::Ordering;
-use terrace::{Body, Evaluate, Evaluator, Fold, Folded, Type, Value, interface, keyword_enum, op};
+use terrace::{
+    Body, Cond, Evaluate, Evaluator, Expr, Fold, Folded, Type, Value, interface, keyword_enum, op,
+};
 
 keyword_enum! {
     /// How `arith.cmpi` compares: `s` is signed and `u` unsigned.
@@ -25,6 +27,19 @@ keyword_enum! {
 }
 
 impl IntPredicate {
+    /// The same comparison of two indices. For an unsigned one, that takes it that neither is negative.
+    pub fn on_indices(self, a: Expr, b: Expr) -> Cond {
+        use IntPredicate::*;
+        match self {
+            Eq => Cond::equal(a, b),
+            Ne => Cond::unequal(a, b),
+            Slt | Ult => Cond::lt(a, b),
+            Sle | Ule => Cond::le(a, b),
+            Sgt | Ugt => Cond::gt(a, b),
+            Sge | Uge => Cond::ge(a, b),
+        }
+    }
+
     /// Whether it reads its operands as unsigned.
     pub fn is_unsigned(self) -> bool {
         self >= IntPredicate::Ult

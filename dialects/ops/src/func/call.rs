@@ -1,7 +1,7 @@
 //! Calls, and the checks that all dialects' calls share.
 
 use super::{Func, call_extents};
-use crate::shaped::verify_types;
+use crate::regions::verify_types;
 use terrace::syntax::{CustomSyntax, Next, OpParser, Parameter, delimited};
 use terrace::{
     Body, Dict, Expr, Loc, Op, OpState, Printer, Result, Symbol, Symbols, Type, TypedOp, Value,

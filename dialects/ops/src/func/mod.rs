@@ -2,13 +2,15 @@
 
 mod call;
 mod extents;
+mod outline;
 mod syntax;
 
 pub(crate) use call::verify_substituting_call;
 pub use call::{Call, callee};
 pub use extents::{EXTENT_ATTR, ExtentBinding, call_extents, extent_bindings};
+pub use outline::{Outline, extents_used};
 
-use crate::shaped::verify_types;
+use crate::regions::verify_types;
 use terrace::{
     Attr, Block, Body, Dict, Loc, Name, Region, Result, Type, Value, Verify, bail, ensure, interface, op,
 };
@@ -154,4 +156,14 @@ impl Verify for Return {
         ensure!(is_direct, ir.loc(*self), "expected `return` directly inside a function");
         Ok(())
     }
+}
+
+/// Which of its function's parameters a value is.
+pub fn position_of_parameter(ir: &Body, value: Value) -> Option<usize> {
+    Func::of(ir)?.parameters(ir).iter().position(|&parameter| parameter == value)
+}
+
+/// The attributes of a value that is one of its function's parameters.
+pub fn attrs_of_parameter(ir: &Body, value: Value) -> Option<Dict> {
+    Some(Func::of(ir)?.parameter_attrs(ir, position_of_parameter(ir, value)?))
 }

@@ -1,8 +1,8 @@
 //! Stages that run side by side.
 
 use super::{Stream, is_directive};
-use crate::te::{entry_of, parse_axes, print_axes};
-use crate::tir::{Alloc, BufferType, is_written_within, storage_of, verify_statements};
+use crate::regions::{entry_of, parse_axes, print_axes, verify_statements};
+use crate::tir::{Alloc, BufferType, is_written_within, storage_of};
 use itertools::Itertools;
 use terrace::syntax::{CustomSyntax, Next, OpParser};
 use terrace::{

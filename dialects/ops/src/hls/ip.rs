@@ -1,11 +1,8 @@
 //! Calls of a user's own hardware.
 
-use super::StreamType;
-use crate::external::Role;
+use crate::external::{Role, verify_arguments};
 use crate::func::{callee, verify_substituting_call};
-use crate::te::TensorType;
-use crate::tir::{BufferType, verify_write, written_parameters};
-use itertools::Itertools;
+use crate::tir::written_parameters;
 use terrace::syntax::{CustomSyntax, OpParser, Parameter, delimited};
 use terrace::{
     Body, Diagnostic, Name, OpState, Printer, Result, Symbol, Symbols, TypedOp, Value, Verify, VerifySymbols,
@@ -63,7 +60,7 @@ impl CustomSyntax for Ip {
         parser.expect("from")?;
         let source = parser.string()?;
         let roles = delimited(parser, ["(", ")"], |parser| {
-            let role = if Role::is_next(parser) { Role::parse(parser)? } else { Role::In };
+            let role = Role::parse_or_in(parser)?;
             state.operands.push(parser.operand()?);
             Ok(role)
         })?;
@@ -93,7 +90,7 @@ impl CustomSyntax for Ip {
     }
 }
 
-fn is_identifier(word: &str) -> bool {
+pub(super) fn is_identifier(word: &str) -> bool {
     word.starts_with(|first: char| !first.is_ascii_digit())
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
@@ -101,7 +98,7 @@ fn is_identifier(word: &str) -> bool {
 #[interface]
 impl Verify for Ip {
     fn verify(&self, ir: &Body) -> Result<()> {
-        let (loc, name, source, values) = (ir.loc(*self), self.name(ir), self.source(ir), self.values(ir));
+        let (loc, name, source) = (ir.loc(*self), self.name(ir), self.source(ir));
         ensure!(
             name.split("::").all(is_identifier),
             loc,
@@ -110,26 +107,7 @@ impl Verify for Ip {
         let is_path =
             !source.is_empty() && !source.contains(|letter: char| letter.is_control() || letter == '"');
         ensure!(is_path, loc, "expected the path of a source file, found {source:?}");
-        let (expected, found) = (values.len(), self.roles(ir).len());
-        ensure!(expected == found, loc, "expected a role for each of {expected} operands, found {found}");
-        for (role, value) in self.arguments(ir) {
-            let (ty, shown) = (ir.ty(value), ir.show(&value));
-            ensure!(
-                !TensorType::is(ty),
-                loc,
-                "expected scalars, buffers and streams, found the tensor {shown}"
-            );
-            if !role.is_written() {
-                continue;
-            }
-            match BufferType::of(ty) {
-                Some(buffer) => verify_write(ir, self.op(), value, buffer.shape.len())?,
-                None if role == Role::Out && StreamType::is(ty) => {}
-                None => bail!(loc, "expected a buffer after `{role}`, found {shown} of type {ty}"),
-            }
-            let is_alone = values.iter().filter(|&&other| other == value).exactly_one().is_ok();
-            ensure!(is_alone, loc, "expected {shown} to be passed once, as it is written, found it twice");
-        }
+        verify_arguments(ir, self.op(), &self.roles(ir), self.values(ir), true)?;
         match self.returned(ir).map(|value| ir.ty(value)) {
             Some(ty) if crate::reads_as(ty).is_none() => bail!(loc, "expected a scalar result, found {ty}"),
             _ => Ok(()),

@@ -46,8 +46,7 @@ impl Validate for Port {
         if self.protocol == Protocol::Stream && !bundle.is_empty() {
             return Err(format!("expected no bundle for `axis`, which is never shared, found {bundle:?}"));
         }
-        let is_identifier = bundle.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        if !is_identifier || bundle.starts_with(char::is_numeric) {
+        if !bundle.is_empty() && !super::ip::is_identifier(&bundle) {
             return Err(format!("expected an identifier as the bundle, found {bundle:?}"));
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::bits::{Layout, PACKED, Window, Windowed, joiner};
-use crate::shaped::verify_types;
+use crate::regions::verify_types;
 use crate::{Element, MAX_INT_WIDTH, reads_as};
 use itertools::Itertools;
 use std::fmt::Write;

@@ -2,6 +2,7 @@
 
 use super::Dataflow;
 use crate::reads_as;
+use crate::shaped::verify_subscripts;
 use terrace::{
     Body, Constraint, Expr, Op, Result, Type, Validate, Value, Verify, dialect_type, ensure, interface, op,
 };
@@ -35,7 +36,7 @@ impl StreamType {
 
     /// The row-major position of a queue.
     pub fn position(&self, indices: &[Expr]) -> Expr {
-        self.shape.iter().zip(indices).fold(Expr::from(0), |outer, (&extent, index)| outer * extent + index)
+        crate::position_in(self.shape.iter().copied(), indices)
     }
 
     fn item_of(ty: Type) -> Option<Type> {
@@ -125,13 +126,6 @@ macro_rules! verify_subscripts {
 }
 
 verify_subscripts!(Pick.array, Read.stream, Write.stream);
-
-fn verify_subscripts(ir: &Body, op: Op, stream: Value, found: usize) -> Result<()> {
-    let (rank, name, ty) = (StreamType::of_value(ir, stream).shape.len(), ir.show(&stream), ir.ty(stream));
-    let noun = if rank == 1 { "index" } else { "indices" };
-    ensure!(rank == found, ir.loc(op), "expected {rank} {noun} for {name} of type {ty}, found {found}");
-    Ok(())
-}
 
 /// The declaration or parameter that a stream is or is picked from, with the indices of the pick.
 pub fn stream_of(ir: &Body, mut stream: Value) -> (Value, Vec<Expr>) {

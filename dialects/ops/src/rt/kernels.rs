@@ -5,7 +5,7 @@ use crate::func::{self, Func};
 use crate::tir::{self, BufferType};
 use itertools::Itertools;
 use terrace::syntax::Parameter;
-use terrace::{Body, Op, Result, Set, Symbol, Symbols, bail, ensure};
+use terrace::{Body, Loc, Op, Result, Set, Symbol, Symbols, bail, ensure};
 
 /// A module's entry points.
 pub fn entries(module: &Body) -> impl Iterator<Item = (&Body, Entry)> {
@@ -21,9 +21,23 @@ pub fn callee_of(ir: &Body, op: Op) -> Option<Symbol> {
 /// The functions that the entry points reach, each after those that it calls. Recursion is refused in
 /// the name of `target`, since nothing would bound the stack that it takes.
 pub fn kernels<'a>(symbols: &Symbols<'a>, target: &str) -> Result<Vec<(&'a Body, Func)>> {
-    let mut search = Search { symbols, target, path: Vec::new(), done: Set::default(), found: Vec::new() };
-    entries(symbols.module()).try_for_each(|(ir, _)| search.add_callees(ir))?;
+    reached(symbols, target, entries(symbols.module()).flat_map(|(ir, _)| calls(ir)), Set::default())
+}
+
+/// The same for the functions that `roots` name at their places, without those that are `done` or that only they reach.
+pub fn reached<'a>(
+    symbols: &Symbols<'a>,
+    target: &str,
+    mut roots: impl Iterator<Item = (Symbol, Loc)>,
+    done: Set<Symbol>,
+) -> Result<Vec<(&'a Body, Func)>> {
+    let mut search = Search { symbols, target, path: Vec::new(), done, found: Vec::new() };
+    roots.try_for_each(|(name, loc)| search.add(name, loc))?;
     Ok(search.found)
+}
+
+fn calls(ir: &Body) -> impl Iterator<Item = (Symbol, Loc)> {
+    ir.pre_order(ir.root()).filter_map(|op| Some((callee_of(ir, op)?, ir.loc(op))))
 }
 
 struct Search<'s, 'a> {
@@ -35,32 +49,31 @@ struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
-    fn add_callees(&mut self, caller: &Body) -> Result<()> {
-        for op in caller.pre_order(caller.root()) {
-            let Some(name) = callee_of(caller, op).filter(|name| !self.done.contains(name)) else { continue };
-            let loc = caller.loc(op);
-            if let Some(start) = self.path.iter().position(|&outer| outer == name) {
-                let cycle = self.path[start..].iter().join(" calls ");
-                bail!(loc, "the {} target does not compile recursion: {cycle} calls {name}", self.target);
-            }
-            let (ir, func) = func::callee(self.symbols, name, loc)?;
-            ensure!(
-                func.entry(ir).is_some(),
-                loc,
-                "expected a function with a body, found that {name} is only declared"
-            );
-            if let Some(buffer) = func.result_types(ir).iter().find(|&&ty| BufferType::is(ty)) {
-                bail!(
-                    ir.loc(func),
-                    "expected numbers or vectors as results, as storage ends with its block, found {buffer}"
-                );
-            }
-            self.path.push(name);
-            terrace::recurse(|| self.add_callees(ir))?;
-            self.path.pop();
-            self.done.insert(name);
-            self.found.push((ir, func));
+    fn add(&mut self, name: Symbol, loc: Loc) -> Result<()> {
+        if self.done.contains(&name) {
+            return Ok(());
         }
+        if let Some(start) = self.path.iter().position(|&outer| outer == name) {
+            let cycle = self.path[start..].iter().join(" calls ");
+            bail!(loc, "the {} target does not compile recursion: {cycle} calls {name}", self.target);
+        }
+        let (ir, func) = func::callee(self.symbols, name, loc)?;
+        ensure!(
+            func.entry(ir).is_some(),
+            loc,
+            "expected a function with a body, found that {name} is only declared"
+        );
+        if let Some(buffer) = func.result_types(ir).iter().find(|&&ty| BufferType::is(ty)) {
+            bail!(
+                ir.loc(func),
+                "expected numbers or vectors as results, as storage ends with its block, found {buffer}"
+            );
+        }
+        self.path.push(name);
+        calls(ir).try_for_each(|(callee, loc)| terrace::recurse(|| self.add(callee, loc)))?;
+        self.path.pop();
+        self.done.insert(name);
+        self.found.push((ir, func));
         Ok(())
     }
 }

@@ -8,12 +8,12 @@ mod tasks;
 pub use arguments::{
     Argument, ArgumentField, Buffer, Count, Extent, Field, Stride, Tensor, TensorField, TensorType,
 };
-pub use kernels::{callee_of, entries, kernels};
+pub use kernels::{callee_of, entries, kernels, reached};
 pub use packed::Packed;
 pub use tasks::{Awaited, Tasks, Wait};
 
 use crate::func::{callee, extent_bindings};
-use crate::shaped::verify_types;
+use crate::regions::verify_types;
 use crate::tir::BufferType;
 use terrace::{
     Block, Body, Expr, Loc, Name, Result, Symbol, Symbols, Type, Value, Verify, VerifySymbols, bail, ensure,
@@ -138,4 +138,18 @@ impl VerifySymbols for Invoke {
         let results = function.result_types(body);
         verify_types(ir, self.op(), &format!("the results of {name}"), self.results(ir), results)
     }
+}
+
+/// What a call says on every target when an assertion fails.
+pub fn failed_assertion(ir: &Body, assert: crate::tir::Assert) -> String {
+    literal(format!("{}: assertion failed: {}", ir.loc(assert), assert.message(ir)))
+}
+
+/// What it says when a buffer's size overflows.
+pub fn overflowing_size(ir: &Body, buffer: Value) -> String {
+    literal(format!(
+        "{}: the size of {} overflows: the limit is 2^63 bytes",
+        ir.value_loc(buffer),
+        ir.ty(buffer)
+    ))
 }

@@ -7,6 +7,7 @@ use super::threads::verify_in_launch;
 use super::{DeviceBufferType, Launch};
 use crate::constraints::BUFFER;
 use crate::func::{Func, callee};
+use crate::regions::verify_types;
 use crate::tir::{self, BufferType, For};
 use terrace::{
     Body, Expr, Result, Set, Symbol, Symbols, Type, Value, Verify, VerifySymbols, ensure, interface, op,
@@ -69,7 +70,7 @@ impl VerifySymbols for Dispatch {
         let passed = |&ty: &Type| BufferType::of(ty).map_or(ty, |ty| DeviceBufferType::from(ty).into());
         let inputs: Vec<Type> = function.input_types(body).iter().map(passed).collect();
         let what = format!("the arguments of {name}");
-        crate::shaped::verify_types(ir, self.op(), &what, self.arguments(ir), &inputs)
+        verify_types(ir, self.op(), &what, self.arguments(ir), &inputs)
     }
 }
 

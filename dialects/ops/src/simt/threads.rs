@@ -1,8 +1,7 @@
 //! Grids of threads, and the ways in which the threads of a block meet.
 
 use crate::constraints::SCALAR;
-use crate::te::{entry_of, parse_axes, print_axes};
-use crate::tir::verify_statements;
+use crate::regions::{entry_of, parse_axes, print_axes, verify_statements};
 use terrace::syntax::{CustomSyntax, OpParser, Parameter, delimited};
 use terrace::{
     Block, Body, Expr, Name, Op, OpState, Printer, Result, Type, Value, Verify, ensure, interface, op,

@@ -1,9 +1,9 @@
 //! `te.compute`.
 
-use super::{TensorType, entry_of, yielded};
+use super::{TensorType, yielded};
 use crate::arith::MulF;
 use crate::constraints::TENSOR;
-use crate::shaped::verify_types;
+use crate::regions::{entry_of, parse_axes, print_axes, verify_types};
 use crate::{Combiner, Shaped};
 use terrace::syntax::{CustomSyntax, OpParser, Parameter, delimited};
 use terrace::{
@@ -94,12 +94,12 @@ impl Compute {
 impl CustomSyntax for Compute {
     fn parse(parser: &mut dyn OpParser) -> Result<OpState> {
         let (name, mut axes) = (parser.string()?, Vec::new());
-        let shape = super::parse_axes(parser, &mut axes)?;
+        let shape = parse_axes(parser, &mut axes)?;
         let combiner = if Combiner::is_next(parser) { Some(Combiner::parse(parser)?) } else { None };
         let is_custom = combiner.is_none() && parser.eat("reduce");
         let (mut reduced, mut init) = (Vec::new(), Vec::new());
         if is_custom || combiner.is_some() {
-            reduced = super::parse_axes(parser, &mut axes)?;
+            reduced = parse_axes(parser, &mut axes)?;
             if parser.eat("init") {
                 init = delimited(parser, ["(", ")"], |parser| parser.operand())?;
             }
@@ -132,10 +132,10 @@ impl CustomSyntax for Compute {
         let ir = printer.ir();
         let shape = self.shape(ir);
         let (spatial, reduced) = ir.arguments(self.body(ir)).split_at(shape.len());
-        super::print_axes(printer.text(" ").parameter(&self.name(ir)), spatial, &shape);
+        print_axes(printer.text(" ").parameter(&self.name(ir)), spatial, &shape);
         if self.is_reduction(ir) {
             printer.text(" ").text(self.combiner(ir).map_or("reduce", Combiner::as_str));
-            super::print_axes(printer, reduced, &self.reduced(ir));
+            print_axes(printer, reduced, &self.reduced(ir));
         }
         if !self.init(ir).is_empty() {
             printer.text(" init(").values(self.init(ir)).text(")");

@@ -10,8 +10,9 @@ pub use scan::Scan;
 
 use crate::constraints::TENSOR;
 use crate::func::{Func, verify_substituting_call};
-use crate::shaped::{self, Shaped, verify_types};
-use terrace::syntax::{Argument, OpParser, Parameter, delimited, separated};
+use crate::regions::verify_types;
+use crate::shaped::{self, Shaped};
+use terrace::syntax::{OpParser, separated};
 use terrace::{
     Attr, Block, Body, Cond, Expr, Op, Printer, Result, Symbol, Symbols, Type, Validate, Value, Verify,
     VerifySymbols, bail, dialect_type, ensure, error, interface, op,
@@ -166,31 +167,6 @@ fn verify_pure_block(ir: &Body, op: Op, block: Block, arguments: &[Type], scalar
     let last = ir.last_op(block).expect("the verifier found a terminator");
     ensure!(ir.is::<Yield>(last), ir.loc(last), "expected `te.yield`, found `{}`", ir.name(last));
     verify_types(ir, last, "the values yielded", yielded(ir, block), scalars)
-}
-
-/// Parses a region, and takes its only block.
-pub(crate) fn entry_of(parser: &mut dyn OpParser, arguments: &[Argument]) -> Result<Block> {
-    let (loc, region) = (parser.loc(), parser.region(arguments)?);
-    match parser.ir().take_blocks(region)[..] {
-        [block] => Ok(block),
-        ref blocks => bail!(loc, "expected one block in this region, found {}", blocks.len()),
-    }
-}
-
-/// Parses `[%i : n, %j : 4]`, adding the variables to `arguments`.
-pub(crate) fn parse_axes(parser: &mut dyn OpParser, arguments: &mut Vec<Argument>) -> Result<Vec<Expr>> {
-    delimited(parser, ["[", "]"], |parser| {
-        arguments.push(parser.argument(Type::index())?);
-        parser.expect(":")?;
-        Expr::parse(parser)
-    })
-}
-
-pub(crate) fn print_axes(printer: &mut Printer<'_>, variables: &[Value], extents: &[Expr]) {
-    printer
-        .text(" [")
-        .list(variables.iter().zip(extents), |p, (&axis, extent)| p.value(axis).text(" : ").index(extent));
-    printer.text("]");
 }
 
 /// Parses `: f32, i32` as the types of tensors of this shape.

@@ -1,6 +1,7 @@
 //! `te.scan`.
 
 use crate::constraints::TENSOR;
+use crate::regions::{entry_of, parse_axes, print_axes};
 use terrace::syntax::{CustomSyntax, OpParser, separated};
 use terrace::{
     Block, Body, Expr, Name, OpState, Printer, Result, Type, Value, Verify, ensure, interface, op,
@@ -42,7 +43,7 @@ impl Scan {
 impl CustomSyntax for Scan {
     fn parse(parser: &mut dyn OpParser) -> Result<OpState> {
         let (name, mut arguments) = (parser.string()?, Vec::new());
-        let shape = super::parse_axes(parser, &mut arguments)?;
+        let shape = parse_axes(parser, &mut arguments)?;
         parser.expect("as")?;
         let (loc, earlier) = (parser.loc(), separated(parser, |parser| parser.argument(Type::none()))?);
         let results = super::parse_elements(parser, &shape)?;
@@ -55,14 +56,14 @@ impl CustomSyntax for Scan {
         arguments.extend(
             earlier.into_iter().zip(&results).map(|(name, &ty)| terrace::syntax::Argument { ty, ..name }),
         );
-        let body = super::entry_of(parser, &arguments)?;
+        let body = entry_of(parser, &arguments)?;
         Ok(Scan::state(parser.ir(), name, body, &results))
     }
 
     fn print(&self, printer: &mut Printer<'_>) {
         let ir = printer.ir();
         let (axes, earlier) = self.arguments(ir);
-        super::print_axes(printer.text(" ").parameter(&self.name(ir)), axes, &self.shape(ir));
+        print_axes(printer.text(" ").parameter(&self.name(ir)), axes, &self.shape(ir));
         super::print_elements(printer.text(" as ").values(earlier), self.results(ir));
         printer.text(" ").block(self.body(ir));
     }

@@ -1,8 +1,9 @@
 //! `tile.copy`.
 
 use super::{Nest, Window};
+use crate::regions::verify_statements;
 use crate::simt::{MAX_TILE_SIDE, tile_element_bytes};
-use crate::tir::{BufferType, Load, Scope, verify_statements};
+use crate::tir::{BufferType, Load, Scope};
 use terrace::{Block, Body, Result, Verify, bail, ensure, interface, op};
 
 /// The most tiles of one copy that may be under way.
@@ -55,7 +56,7 @@ impl Copy {
             [load] if load.result(ir) == nest.store.value(ir) => load,
             _ => bail!(loc, "expected a copy that stores just what it loads"),
         };
-        let is_zero = |value| ir.constant(value) == Some(crate::Combiner::Sum.start(ir.ty(value)));
+        let is_zero = |value| ir.constant(value) == Some(crate::zero_of(ir.ty(value)));
         ensure!(load.otherwise(ir).is_none_or(is_zero), loc, "expected zero where the load's guard fails");
         let tile = nest.window(ir, nest.store.op(), [0, 1])?;
         let [from, to] = [load.buffer(ir), tile.buffer].map(|buffer| BufferType::of_value(ir, buffer));

@@ -2,8 +2,9 @@
 
 use super::{Nest, RoundTf32, Window};
 use crate::arith::{AddF, AddI, ExtF, ExtSI, ExtUI, FastMath, MulF, MulI};
+use crate::regions::verify_statements;
 use crate::simt::{GROUP_ROWS, MAX_GROUP_COLUMNS, MAX_TILE_SIDE, WARP_ROWS, step_depth};
-use crate::tir::{BufferType, Load, Scope, verify_statements};
+use crate::tir::{BufferType, Load, Scope};
 use terrace::{Block, Body, Op, Result, Type, Value, Verify, bail, ensure, error, interface, op};
 
 /// Adds the product of two tiles in shared memory to a tile of sums, on tensor cores. The factors are both

@@ -1,7 +1,6 @@
 //! `tir.block`: the unit that schedules move.
 
-use super::control::verify_statements;
-use crate::te::entry_of;
+use crate::regions::{entry_of, verify_statements};
 use terrace::syntax::{CustomSyntax, Next, OpParser, delimited};
 use terrace::{
     Attr, Body, Builder, Cond, Expr, Name, OpState, Printer, Result, Type, Value, Verify, ensure, interface,

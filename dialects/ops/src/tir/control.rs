@@ -1,12 +1,11 @@
 //! Loops, branches and calls.
 
 use crate::func::verify_substituting_call;
-use crate::shaped::verify_types;
-use crate::te::entry_of;
+use crate::regions::{entry_of, verify_statements, verify_types};
 use terrace::syntax::{CustomSyntax, OpParser, Parameter};
 use terrace::{
-    Attr, Block, Body, Builder, Cond, Expr, Name, Op, OpState, Printer, Result, Symbol, Symbols, Traits,
-    Type, Value, Verify, VerifySymbols, bail, ensure, interface, keyword_enum, op,
+    Attr, Block, Body, Builder, Cond, Expr, Name, Op, OpState, Printer, Result, Symbol, Symbols, Type, Value,
+    Verify, VerifySymbols, bail, ensure, interface, keyword_enum, op,
 };
 
 keyword_enum! {
@@ -72,6 +71,11 @@ pub struct For {
     unroll_factor: Option<i64>,
     #[region]
     body: Block,
+}
+
+/// A loop and those that are each the only op of the one before.
+pub fn perfect_nest(ir: &Body, top: For) -> Vec<For> {
+    std::iter::successors(Some(top), |each| ir.cast(ir.only_op(each.body(ir))?)).collect()
 }
 
 impl For {
@@ -161,14 +165,6 @@ impl Verify for For {
         }
         verify_statements(ir, self.op(), self.body(ir), &[Type::index()])
     }
-}
-
-/// Checks a block that takes `arguments` and has no terminator.
-pub(crate) fn verify_statements(ir: &Body, op: Op, block: Block, arguments: &[Type]) -> Result<()> {
-    if let Some(last) = ir.last_op(block).filter(|&last| ir.has(last, Traits::TERMINATOR)) {
-        bail!(ir.loc(last), "expected no terminator in this `{}`, found `{}`", ir.name(op), ir.name(last));
-    }
-    verify_types(ir, op, "the arguments of its block", ir.arguments(block), arguments)
 }
 
 /// Checks a block that takes nothing and yields `types`, or has no terminator if there are none.

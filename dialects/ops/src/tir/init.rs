@@ -16,6 +16,7 @@ pub struct InitPlan {
 
 impl Block {
     /// Where its init runs by definition, or how it would run before a loop further out.
+    #[doc(hidden)]
     pub fn init_plan(self, ir: &Body, before: Option<For>) -> Result<InitPlan> {
         let (loc, name, axes) = (ir.loc(self), self.name(ir), self.axes(ir));
         let feeds = |kind: AxisKind, each: For| {
@@ -136,6 +137,7 @@ impl InitPlan {
 impl Block {
     /// Makes serial copies of `loops` around an empty block that has this one's axes, less the
     /// reduce ones. The mapping leads from the old variables to the new.
+    #[doc(hidden)]
     pub fn copy_spatial_frame(
         self,
         builder: &mut Builder<'_>,

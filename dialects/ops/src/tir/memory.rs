@@ -183,6 +183,27 @@ pub fn storage_of(ir: &Body, mut buffer: Value) -> Value {
     buffer
 }
 
+/// The ops that use a buffer or a view of it, the views included.
+pub fn users_of_storage(ir: &Body, buffer: Value) -> Vec<Op> {
+    let (mut users, mut followed) = (ir.users(buffer), 0);
+    while let Some(&user) = users.get(followed) {
+        users.extend(ir.cast::<View>(user).into_iter().flat_map(|view| ir.users(view.buffer(ir))));
+        followed += 1;
+    }
+    users
+}
+
+/// The number of elements of a buffer, if it is a constant.
+pub fn constant_length(ir: &Body, buffer: Value) -> Option<usize> {
+    let shape = BufferType::of_value(ir, buffer).shape;
+    shape.iter().try_fold(1usize, |length, extent| length.checked_mul(extent.as_constant()?.max(0) as usize))
+}
+
+/// Whether a buffer is the parameter that receives one of its function's results.
+pub fn is_result(ir: &Body, buffer: Value) -> bool {
+    crate::func::attrs_of_parameter(ir, buffer).is_some_and(|attrs| attrs.get(RESULT_ATTR).is_some())
+}
+
 /// Reads one element. With a guard, it reads only where the guard holds, and elsewhere gives the
 /// value after `else`.
 #[op("tir.load", reads, format = "$buffer[$indices] {if [$guard]} {else $otherwise}")]

@@ -149,7 +149,7 @@ fn check_stage(ir: &Body, region: Dataflow, stage: Stage, symbols: &Symbols<'_>)
     let mut all = if written.is_empty() { Vec::new() } else { accesses(ir, stage.op()) };
     all.retain(|access| access.storage(ir).is_some_and(|storage| written.contains(&storage)));
     let race = conflicts(ir, &all, &all, region.op()).find(|both| {
-        let differs = |&axis: &Value| both.is_possible(&[Cond::lt(axis, both.in_second(&axis.into()))]);
+        let differs = |&axis: &Value| both.is_possible_along(&axis.into());
         stage.variables(ir).iter().any(differs)
     });
     let message =

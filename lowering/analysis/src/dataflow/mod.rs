@@ -6,8 +6,7 @@ mod tops;
 mod trace;
 
 pub(crate) use check::check_hardware;
-pub(crate) use tops::is_marked_top;
-pub use tops::{TOP_ATTR, is_top};
+pub use tops::{TOP_ATTR, is_top, may_have_ports};
 
 use itertools::Itertools;
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! What a port asks of the accesses behind it.
 
-use super::tops::is_marked_top;
+use super::tops::may_have_ports;
 use crate::{Facts, accesses, resolve};
 use itertools::Itertools;
 use terrace_dialects::func::{Func, callee};
@@ -12,9 +12,9 @@ pub(super) fn check_ports(ir: &Body, symbols: &Symbols<'_>) -> Result<()> {
     let Some(function) = Func::of(ir) else { return Ok(()) };
     let all = [function.arg_attrs(ir), function.res_attrs(ir)].into_iter().flatten().flatten();
     ensure!(
-        ir.is_public(ir.root()) || is_marked_top(ir) || all.filter_map(Port::among).next().is_none(),
+        may_have_ports(ir) || all.filter_map(Port::among).next().is_none(),
         ir.loc(function),
-        "expected ports only on a public function, but {} is private",
+        "expected ports only on a public function or one marked `hls.top`, but {} is private",
         Symbol(function.sym_name(ir))
     );
     for (attrs, &parameter) in function.arg_attrs(ir).into_iter().flatten().zip(function.parameters(ir)) {

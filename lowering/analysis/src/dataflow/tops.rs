@@ -6,8 +6,13 @@ use terrace_ir::{Body, Set, Symbols};
 /// Marks a private function that is hardware, and may have ports. Its callers are then software.
 pub const TOP_ATTR: &str = "hls.top";
 
-pub(crate) fn is_marked_top(ir: &Body) -> bool {
+fn is_marked_top(ir: &Body) -> bool {
     ir.attr(ir.root(), TOP_ATTR).is_some()
+}
+
+/// Whether a function may be the outside of a design.
+pub fn may_have_ports(ir: &Body) -> bool {
+    ir.is_public(ir.root()) || is_marked_top(ir)
 }
 
 /// Whether a function is the outside of a design: it is marked so, or is public and calls none that is.

@@ -4,6 +4,7 @@
 //! by iteration while that is cheap. Any other multiplies the counts by its extent.
 
 use super::points;
+use crate::facts::all_hold;
 use crate::{Facts, resolve, variable_range};
 use std::ops::Range;
 use std::rc::Rc;
@@ -282,8 +283,7 @@ impl Frame<'_> {
 
     fn decide(&self, guard: &[Cond]) -> Option<bool> {
         let truth = |cond: &Cond| Cond::new(self.evaluate(&cond.expr)?, cond.relation).as_constant();
-        let truths: Vec<_> = guard.iter().map(truth).collect();
-        if truths.contains(&Some(false)) { Some(false) } else { (!truths.contains(&None)).then_some(true) }
+        all_hold(guard.iter().map(truth))
     }
 
     fn passed(&self, op: Op, argument: Value, weight: &Weight) -> Result<Members> {

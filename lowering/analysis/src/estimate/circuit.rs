@@ -4,6 +4,7 @@
 use super::latency::{BUS_READ, CYCLE, MEMORY_READ, latency};
 use super::ports::Storage;
 use super::{Limit, pipeline_obstacle};
+use crate::facts::all_hold;
 use crate::{Access, Facts, accesses, resolve};
 use terrace_dialects::hls::Transfer;
 use terrace_dialects::tir::{self, For};
@@ -132,9 +133,7 @@ impl<'a> Circuit<'a> {
     }
 
     fn decide(&self, guard: &[Cond]) -> Option<bool> {
-        let truths: Vec<_> =
-            guard.iter().map(|cond| cond.map(|expr| self.place(expr)).as_constant()).collect();
-        if truths.contains(&Some(false)) { Some(false) } else { (!truths.contains(&None)).then_some(true) }
+        all_hold(guard.iter().map(|cond| cond.map(|expr| self.place(expr)).as_constant()))
     }
 
     fn push(&mut self, op: Op, latency: i64, mut inputs: Vec<usize>) -> usize {

@@ -2,12 +2,11 @@
 
 use super::Limit;
 use super::circuit::{Circuit, Touch};
-use crate::dataflow::is_marked_top;
+use crate::may_have_ports;
 use itertools::Itertools;
-use terrace_dialects::Shaped;
-use terrace_dialects::func::Func;
+use terrace_dialects::func::attrs_of_parameter;
 use terrace_dialects::hls::{Memory, MemoryKind, Partition, PartitionKind, Port, Protocol, StreamType};
-use terrace_dialects::tir;
+use terrace_dialects::{Shaped, tir};
 use terrace_ir::{Body, Expr, Name, Value};
 
 /// What is behind a buffer or a stream.
@@ -32,15 +31,12 @@ pub(super) enum Split {
 impl Storage {
     pub(super) fn of(ir: &Body, storage: Value) -> Storage {
         let Some(shaped) = Shaped::of(ir.ty(storage)) else { return Storage::Queue };
-        let is_top = ir.is_public(ir.root()) || is_marked_top(ir);
-        let function = Func::of(ir).expect("only functions are estimated");
+        let is_top = may_have_ports(ir);
         let partitions =
             ir.users(storage).into_iter().filter_map(|op| ir.cast::<Partition>(op)).collect_vec();
         let memory = ir.users(storage).into_iter().find_map(|op| ir.cast::<Memory>(op));
-        if let Some(position) =
-            function.parameters(ir).iter().position(|&it| it == storage).filter(|_| is_top)
-        {
-            match Port::among(function.parameter_attrs(ir, position)) {
+        if let Some(attrs) = attrs_of_parameter(ir, storage).filter(|_| is_top) {
+            match Port::among(attrs) {
                 Some(Port { protocol: Protocol::Stream, .. }) => return Storage::Queue,
                 Some(Port { protocol: Protocol::Master, bundle }) => return Storage::Master(Some(bundle)),
                 None if partitions.is_empty() && memory.is_none() => return Storage::Master(None),

@@ -7,7 +7,7 @@ use super::latency::CYCLE;
 use crate::{accesses, conflicts};
 use itertools::Itertools;
 use terrace_dialects::tir::For;
-use terrace_ir::{Cond, Expr, Map, Op};
+use terrace_ir::{Expr, Map, Op};
 
 /// Cycles through more dependences than this may be missed.
 const MAX_LINKS: usize = 16;
@@ -76,7 +76,7 @@ fn carried<'a>(circuit: &'a Circuit<'_>, each: For) -> Vec<Carried<'a>> {
         *possible.entry((store, load)).or_insert_with(|| {
             let (written, read) = (accesses(ir, store), accesses(ir, load));
             let mut all = conflicts(ir, &written, &read, each.op());
-            all.any(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))]))
+            all.any(|both| both.is_possible_along(&variable))
         })
     };
     let pairs = itertools::iproduct!(stores, loads).filter(|(store, load)| store.storage == load.storage);

@@ -64,7 +64,7 @@ fn private_loop(ir: &Body, alloc: Alloc, uses: &[Access]) -> Option<For> {
     let variable = Expr::from(each.variable(ir));
     let is_shared = || {
         let mut all = conflicts(ir, uses, uses, each.op());
-        all.any(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))]))
+        all.any(|both| both.is_possible_along(&variable))
     };
     (is_candidate && !in_init().any(starts_ahead) && !is_shared()).then_some(each)
 }

@@ -3,12 +3,14 @@
 mod outline;
 mod rings;
 
+pub(crate) use rings::check_member;
+
 use crate::general::inline_call;
 use terrace_analysis::Network;
 use terrace_dialects::func::{Func, callee};
 use terrace_dialects::hls::{self, Dataflow, Ip, StreamType};
 use terrace_dialects::{rt, tir};
-use terrace_ir::{Body, Builder, Name, Op, Place, Result, Set, Symbol, Symbols, ensure};
+use terrace_ir::{Body, Builder, Name, Op, Place, Result, Set, Symbol, Symbols, ensure, unused_name};
 use terrace_rewrite::{PassContext, pass};
 
 pass! {
@@ -75,9 +77,7 @@ fn lower_function(ir: &mut Body, symbols: &Symbols<'_>, taken: &mut Set<Name>) -
         .collect();
     rings::lower_transfers(ir, &regions);
     let stem = format!("{}_stages", ir.symbol_name(ir.root()).expect("a function has a name"));
-    let mut names =
-        (0..).map(|count| Name::from(if count == 0 { stem.clone() } else { format!("{stem}_{count}") }));
-    let mut claim = || names.find(|&name| taken.insert(name)).expect("finitely many are taken");
+    let mut claim = || unused_name(&stem, |name| !taken.insert(name));
     Ok(regions.iter().rev().map(|region| outline::outline(ir, region, claim())).collect())
 }
 

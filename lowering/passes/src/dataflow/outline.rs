@@ -3,13 +3,11 @@
 use super::rings::{Region, TASK_WORD};
 use itertools::Itertools;
 use terrace_analysis::Facts;
-use terrace_dialects::func::{EXTENT_ATTR, Func, Return, extent_bindings};
+use terrace_dialects::func::{Func, Outline, extent_bindings};
 use terrace_dialects::hls::Stage;
 use terrace_dialects::rt;
-use terrace_dialects::tir::{BufferType, If, Load, View, index_value, replace_index};
-use terrace_ir::{
-    Attr, Body, Builder, Captures, Cond, Expr, Mapping, Name, Place, Symbol, Traits, Type, VISIBILITY, Value,
-};
+use terrace_dialects::tir::{If, Load, replace_index};
+use terrace_ir::{Body, Builder, Captures, Cond, Expr, Name, Place, Symbol, Traits};
 
 /// Replaces the region by an `rt.tasks`, and returns the function that it calls.
 pub(super) fn outline(ir: &mut Body, region: &Region, name: Name) -> Body {
@@ -21,35 +19,16 @@ pub(super) fn outline(ir: &mut Body, region: &Region, name: Name) -> Body {
     let caller = Func::of(ir).expect("a region is in a function");
     let extents = extent_bindings(ir, caller).into_iter().map(|binding| binding.name).collect_vec();
 
-    let b = &mut Builder::before(ir, op);
-    let mut arguments = captures.passed.iter().map(|&value| as_argument(b, value)).collect_vec();
-    arguments.extend(extents.iter().map(|&name| index_value(b, &Expr::extent(name))));
-    rt::Tasks::build(b, Symbol(name), &arguments, region.plan);
-
-    let mut body = Func::create(name, &ir.types(&arguments), &[], loc);
-    let function = Func::of(&body).expect("it was made as one");
-    let (entry, parameters) =
-        (function.entry(&body).expect("it has a body"), function.parameters(&body).to_vec());
-    body.set_attr(function.op(), VISIBILITY, Attr::string("private"));
-    for (position, name) in (captures.passed.len()..).zip(extents) {
-        function.set_parameter_attr(&mut body, position, EXTENT_ATTR, Some(Attr::string(&name)));
-    }
-    let (inside, mut mapping) = (&mut Builder::new(&mut body, Place::End(entry), loc), Mapping::default());
-    for (&value, parameter) in captures.passed.iter().zip(parameters) {
-        let ty = ir.ty(value);
-        inside.set_value_name(parameter, ir.value_name(value));
-        mapping.insert(
-            value,
-            if inside.ty(parameter) == ty { parameter } else { View::emit(inside, parameter, 0, ty) },
-        );
-    }
-    for original in captures.repeated.into_iter().chain(ir.ops(region.op.body(ir))) {
-        let copy = inside.import_op(ir, original, &mut mapping);
-        inside.put(copy);
-    }
-    Return::build(inside, &[]);
+    let (b, mut outline) = (&mut Builder::before(ir, op), Outline::new(name, loc));
+    captures
+        .passed
+        .iter()
+        .for_each(|&value| outline.pass(b, value, |size| Facts::default().at_least_zero(size)));
+    extents.into_iter().for_each(|extent| outline.pass_extent(b, extent));
+    rt::Tasks::build(b, Symbol(name), &outline.arguments, region.plan);
+    outline.copy(ir, captures.repeated.into_iter().chain(ir.ops(region.op.body(ir))));
     ir.erase(op);
-    body
+    outline.body
 }
 
 /// Moves what the stages share out of the region, and turns each stage into a branch.
@@ -71,12 +50,4 @@ fn choose_stage(ir: &mut Body, region: &Region) {
         }
         ir.erase(op);
     }
-}
-
-/// A temporary's extent may be below 0, which a parameter's may not.
-fn as_argument(b: &mut Builder<'_>, value: Value) -> Value {
-    let Some(ty) = BufferType::of(b.ty(value)) else { return value };
-    let clamped = |extent: &Expr| Facts::default().simplify(&extent.maximum(0));
-    let passed = Type::from(BufferType { shape: ty.shape.iter().map(clamped).collect(), ..ty });
-    if passed == b.ty(value) { value } else { View::emit(b, value, 0, passed) }
 }

@@ -139,7 +139,7 @@ pub(super) fn lower_transfers(ir: &mut Body, regions: &[Region]) {
 impl Ring {
     fn transfer(self, ir: &mut Body, op: Op, transfer: &Transfer, mut shared: Vec<Value>) {
         let (ty, b) = (StreamType::of_value(ir, transfer.stream), &mut Builder::before(ir, op));
-        check_member(b, op, transfer, &ty.shape);
+        check_member(b, op, transfer);
         let member = ty.position(&transfer.indices);
         let channel = &member + self.first_channel;
         let [written_at, read_at] = [0, 1].map(|side| [&channel * 2 + (FIRST_COUNTER + side)]);
@@ -170,8 +170,9 @@ impl Ring {
 }
 
 /// A stray index would reach the runtime's own state, so it is checked even without `--bounds-checks`.
-fn check_member(b: &mut Builder<'_>, op: Op, transfer: &Transfer, shape: &[i64]) {
-    for (axis, (index, &extent)) in transfer.indices.iter().zip(shape).enumerate() {
+pub(crate) fn check_member(b: &mut Builder<'_>, op: Op, transfer: &Transfer) {
+    let shape = StreamType::of_value(b, transfer.stream).shape;
+    for (axis, (index, extent)) in transfer.indices.iter().zip(shape).enumerate() {
         let unproved = Facts::at(b, op).residue([Cond::ge(index, 0), Cond::lt(index, extent)]);
         if unproved.is_empty() {
             continue;

@@ -1,5 +1,6 @@
 //! Checks in a launch. A thread that fails one writes a report and ends, and the host fails in its place.
 
+use crate::low::calculate::Calculate;
 use terrace_dialects::simt::{Barrier, Fail, Launch, ShuffleXor};
 use terrace_dialects::tir::{Alloc, Assert, Holds, If, Load, Store};
 use terrace_dialects::{arith, rt};
@@ -31,8 +32,7 @@ pub(super) fn report_to_host(ir: &mut Body, launch: Launch) -> Result<()> {
     for (code, check) in (1..).zip(checks) {
         let operands = b.operands(check).to_vec();
         let there = &mut Builder::before(b, check);
-        let always = arith::int(there, -1i64, Type::bool());
-        let (fails, then) = (arith::XOrI::emit(there, operands[0], always), there.new_block(&[]));
+        let (fails, then) = (there.not(operands[0]), there.new_block(&[]));
         If::build(there, Some(fails), &[], then, None, &[]);
         Fail::build(&mut there.at(Place::End(then)), code, report, &operands[1..]);
 

@@ -1,12 +1,12 @@
 //! Making each launch a function of its own.
 
 use itertools::Itertools;
-use terrace_dialects::func::{EXTENT_ATTR, Func, Return};
+use terrace_dialects::func::{Outline, extents_used};
 use terrace_dialects::simt::{KERNEL_ATTR, Launch, launch_of};
-use terrace_dialects::tir::{self, BufferType, index_value};
+use terrace_dialects::tir::{self, BufferType};
 use terrace_ir::{
-    Attr, Body, Builder, Expr, Mapping, Name, Op, Place, Result, Set, Symbol, Symbols, Traits, VISIBILITY,
-    Value, ensure,
+    Attr, Body, Builder, Expr, Mapping, Name, Op, Place, Result, Set, Symbol, Symbols, Traits, Value, ensure,
+    unused_name,
 };
 use terrace_rewrite::{PassContext, pass};
 
@@ -23,8 +23,7 @@ fn outline_kernels(module: &mut Body, _: &PassContext<'_>) -> Result<()> {
     for (stub, ir) in module.nested_bodies_mut().filter(|(_, ir)| launch_of(ir).is_none()) {
         for launch in ir.all::<Launch>(ir.root()) {
             let stem = format!("{}.{}", ir.symbol_name(ir.root()).unwrap_or("".into()), launch.name(ir));
-            let names = (0..).map(|n| Name::from(if n == 0 { stem.clone() } else { format!("{stem}_{n}") }));
-            let name = { names }.find(|&name| taken.insert(name)).expect("some number is free");
+            let name = unused_name(&stem, |name| !taken.insert(name));
             kernels.push((stub, outline(ir, launch, name)?));
         }
     }
@@ -66,22 +65,6 @@ fn sink_definitions(ir: &mut Body, launch: Launch) {
     }
 }
 
-fn extents_used(ir: &Body, launch: Launch, captured: &[Value]) -> Vec<Name> {
-    let mut names = Vec::new();
-    let note = &mut |expr: &Expr| {
-        names.extend(expr.extents());
-        expr.clone()
-    };
-    let results = ir.pre_order(launch.op()).flat_map(|op| ir.results(op));
-    for &value in captured.iter().chain(results) {
-        ir.ty(value).map_indices(note);
-    }
-    for op in ir.pre_order(launch.op()) {
-        ir.indices(op).iter().for_each(|expr| drop(note(expr)));
-    }
-    names.into_iter().sorted().dedup().collect()
-}
-
 fn outline(ir: &mut Body, launch: Launch, name: Name) -> Result<Body> {
     sink_definitions(ir, launch);
     let (loc, mut captured) = (ir.loc(launch), ir.free_values(launch.op()));
@@ -97,30 +80,14 @@ fn outline(ir: &mut Body, launch: Launch, name: Name) -> Result<Body> {
             "expected a parameter, an allocation or a constant for a kernel's buffer, found {shown}"
         );
     }
-    let extents = extents_used(ir, launch, &captured);
+    let (extents, mut outline) = (extents_used(ir, launch.op(), &captured), Outline::new(name, loc));
+    outline.body.set_attr(outline.body.root(), KERNEL_ATTR, Attr::unit());
     let b = &mut Builder::before(ir, launch);
-    let values = extents.iter().map(|&extent| index_value(b, &Expr::extent(extent)));
-    let arguments = values.chain(captured.iter().copied()).collect_vec();
-    tir::Call::build(b, Symbol(name), &arguments, &[]);
-
-    let mut kernel = Func::create(name, &ir.types(&arguments), &[], loc);
-    let (function, root) = (Func::of(&kernel).expect("just made"), kernel.root());
-    kernel.set_attr(root, VISIBILITY, Attr::string("private"));
-    kernel.set_attr(root, KERNEL_ATTR, Attr::unit());
-    let parameters = function.parameters(&kernel).to_vec();
-    for (position, &extent) in extents.iter().enumerate() {
-        function.set_parameter_attr(&mut kernel, position, EXTENT_ATTR, Some(Attr::string(&extent)));
-        kernel.set_value_name(parameters[position], extent);
-    }
-    let mut mapping = Mapping::default();
-    for (&outside, &inside) in captured.iter().zip(&parameters[extents.len()..]) {
-        kernel.set_value_name(inside, ir.value_name(outside));
-        mapping.insert(outside, inside);
-    }
-    let (copy, entry) = (kernel.import_op(ir, launch.op(), &mut mapping), kernel.entry().expect("just made"));
-    let b = &mut Builder::new(&mut kernel, Place::End(entry), loc);
-    b.put(copy);
-    Return::build(b, &[]);
+    extents.into_iter().for_each(|extent| outline.pass_extent(b, extent));
+    // A kernel holds its launch and nothing else, so that it has no room for a view.
+    captured.into_iter().for_each(|value| outline.pass(b, value, Expr::clone));
+    tir::Call::build(b, Symbol(name), &outline.arguments, &[]);
+    outline.copy(ir, [launch.op()]);
     ir.erase(launch);
-    Ok(kernel)
+    Ok(outline.body)
 }

@@ -2,9 +2,9 @@
 
 use super::reach::reach;
 use itertools::Itertools;
-use terrace_dialects::func::Func;
+use terrace_dialects::func::{Func, position_of_parameter};
 use terrace_dialects::simt::{DeviceAlloc, DeviceBufferType, Dispatch, Download, Outdate, Upload, launch_of};
-use terrace_dialects::tir::{self, Alloc, BufferType, Holds, RESULT_ATTR, View, written_parameters};
+use terrace_dialects::tir::{self, Alloc, BufferType, Holds, View, written_parameters};
 use terrace_dialects::{arith, rt};
 use terrace_ir::{
     Block, Body, Builder, Cond, Expr, Map, Name, Op, Place, Result, Symbol, Symbols, Type, Value, bail,
@@ -164,25 +164,22 @@ fn touches(
 /// Makes the twin of a buffer, and the copies that keep the two in step.
 fn place(ir: &mut Body, host: Value, touches: &Map<Op, Touch>) -> Value {
     let (definition, block) = (ir.defining_op(host), ir.defining_block(host).expect("it is in a function"));
-    let function = Func::of(ir).expect("only functions call kernels");
-    let position = function.parameters(ir).iter().position(|&parameter| parameter == host);
-    let is_result = position.is_some_and(|at| function.parameter_attrs(ir, at).get(RESULT_ATTR).is_some());
+    let is_result = tir::is_result(ir, host);
     let is_temporary = definition.is_some_and(|op| ir.is::<Alloc>(op));
     let first = ir.ops(block).find(|op| touches.contains_key(op)).expect("a kernel uses it");
 
     let (ty, loc) = (DeviceBufferType::from(BufferType::of_value(ir, host)), ir.value_loc(host));
     let b = &mut Builder::new(ir, Place::Before(first), loc);
     let alloc = DeviceAlloc::build(b, (!is_temporary).then_some(host), ty.into());
-    let (device, name) = (alloc.buffer(b), b.value_name(host));
-    let name = name.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
-    b.set_value_name(device, Name::from(format!("{}_device", name.unwrap_or("buffer".into()))));
+    let (device, name) = (alloc.buffer(b), format!("{}_device", b.value_word(host).unwrap_or("buffer")));
+    b.set_value_name(device, Name::from(name));
     let has_contents = !is_result && !is_temporary;
     if has_contents {
         Outdate::build(b, device);
     }
     let twins = Twins { host, device, touches };
     let newer = twins.alternate(ir, block, Newer { host: has_contents, device: false });
-    if newer.device && position.is_some() {
+    if newer.device && position_of_parameter(ir, host).is_some() {
         let exit = ir.last_op(block).expect("a function returns");
         Download::build(&mut Builder::before(ir, exit), host, device);
     }

@@ -109,7 +109,7 @@ impl Merger {
     fn visit_regions(&mut self, ir: &mut Body, op: Op, seal: Op) {
         // A region may run many times, so a write anywhere in it precedes all of it.
         let writes = u32::from(op == ir.root() || self.writers.includes(ir, op));
-        let is_seal = ir.has(op, Traits::SEALED) || ir.name(op).def().is_none();
+        let is_seal = ir.is_sealed(op);
         for block in ir.blocks_of(op).collect::<Vec<_>>() {
             self.epoch += writes;
             recurse(|| self.visit_block(ir, block, if is_seal { op } else { seal }));

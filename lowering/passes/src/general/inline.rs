@@ -1,5 +1,6 @@
 //! Inlining calls.
 
+use crate::tensor::schedule_name;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use std::borrow::Cow;
@@ -7,7 +8,8 @@ use terrace_dialects::func::{self, Func, call_extents};
 use terrace_dialects::simt::Launch;
 use terrace_dialects::{te, tir};
 use terrace_ir::{
-    Attr, Body, Builder, Map, Mapping, Name, Op, Result, Set, Symbol, Traits, Validate, Value, recurse,
+    Attr, Body, Builder, DistinctNames, Map, Mapping, Name, Op, Result, Set, Symbol, Traits, Validate, Value,
+    recurse,
 };
 use terrace_rewrite::{PassContext, pass};
 
@@ -114,7 +116,9 @@ impl Callee {
             return None;
         }
         let is_stage = |op| {
-            stage_name(function, op).is_some() || function.is::<te::Call>(op) || function.is::<te::Extern>(op)
+            schedule_name(function, op).is_some()
+                || function.is::<te::Call>(op)
+                || function.is::<te::Extern>(op)
         };
         Some(Callee {
             size: function.pre_order(root).count() - 2,
@@ -169,8 +173,8 @@ fn inline_into(
 ) -> Vec<Name> {
     let max_ops: usize = context.option("max-ops");
     let mut size = ir.pre_order(ir.root()).count();
-    let mut names =
-        StageNames(ir.pre_order(ir.root()).filter_map(|op| Some((stage_name(ir, op)?, 0))).collect());
+    // Schedules find stages by name, so copies get new ones.
+    let mut names: DistinctNames = ir.pre_order(ir.root()).filter_map(|op| schedule_name(ir, op)).collect();
     let mut inlined = Vec::new();
     for (call, name) in calls(ir) {
         let Some(callee) = callees.get(&name).filter(|callee| callee.may_replace(ir, call)) else { continue };
@@ -195,11 +199,11 @@ fn inline_into(
 pub(crate) fn inline_call(ir: &mut Body, call: Op, callee: &Body) -> Result<()> {
     let (extents, mut body) = (call_extents(ir, call, callee)?, callee.clone());
     body.substitute_extents(body.root(), &|name| extents.get(&name).cloned());
-    splice(ir, call, &body, &mut StageNames(Map::default()));
+    splice(ir, call, &body, &mut DistinctNames::default());
     Ok(())
 }
 
-fn splice(ir: &mut Body, call: Op, callee: &Body, names: &mut StageNames) {
+fn splice(ir: &mut Body, call: Op, callee: &Body, names: &mut DistinctNames) {
     let entry = callee.entry().expect("a callee has one block");
     let arguments = ir.operands(call).iter().copied();
     let mut mapping: Mapping = callee.arguments(entry).iter().copied().zip(arguments).collect();
@@ -214,30 +218,9 @@ fn splice(ir: &mut Body, call: Op, callee: &Body, names: &mut StageNames) {
         for inner in ir.walk(copy) {
             // Two parameters may have become one value.
             ir.map_indices(inner, Clone::clone);
-            if let Some(name) = stage_name(ir, inner) {
+            if let Some(name) = schedule_name(ir, inner) {
                 ir.set_attr(inner, "name", Attr::string(&names.claim(name)));
             }
         }
-    }
-}
-
-fn stage_name(ir: &Body, op: Op) -> Option<Name> {
-    let is_stage = ir.is::<te::Compute>(op) || ir.is::<te::Scan>(op) || ir.is::<tir::Block>(op);
-    is_stage.then(|| ir.attr(op, "name")?.as_str().map(Name::new))?
-}
-
-/// Schedules find stages by name, so copies get new ones. Each name has its last suffix.
-struct StageNames(Map<Name, usize>);
-
-impl StageNames {
-    fn claim(&mut self, wanted: Name) -> Name {
-        let mut name = wanted;
-        while self.0.contains_key(&name) {
-            let suffix = self.0.entry(wanted).or_default();
-            *suffix += 1;
-            name = format!("{wanted}_{suffix}").into();
-        }
-        self.0.insert(name, 0);
-        name
     }
 }

@@ -1,11 +1,11 @@
 //! `--check-overlaps`.
 
+use crate::low::calculate::Calculate;
 use itertools::Itertools;
 use terrace_analysis::{Facts, origin};
-use terrace_dialects::arith::{self, XOrI};
 use terrace_dialects::tir::{self, Assert, BufferType, Holds};
 use terrace_dialects::{Shaped, func};
-use terrace_ir::{Body, Builder, Cond, Map, Name, Op, Result, Symbols, Traits, Type, Value, bail};
+use terrace_ir::{Body, Builder, Cond, Map, Name, Op, Result, Symbols, Traits, Value, bail};
 use terrace_rewrite::{PassContext, for_each_function, pass};
 
 pass! {
@@ -68,8 +68,8 @@ fn keep_apart(ir: &mut Body, call: Op, callee: &str, buffers: [Value; 2]) -> Res
     let checks = earlier.take_while(|&op| ir.has(op, Traits::PURE) || ir.is::<Assert>(op));
     if !checks.filter_map(|op| ir.cast::<Assert>(op)).any(|check| check.message(ir) == message) {
         let builder = &mut Builder::before(ir, call);
-        let (overlaps, yes) = (Holds::emit(builder, &overlap), arith::int(builder, -1i64, Type::bool()));
-        let is_apart = XOrI::emit(builder, overlaps, yes);
+        let overlaps = Holds::emit(builder, &overlap);
+        let is_apart = builder.not(overlaps);
         Assert::build(builder, is_apart, message);
     }
     Ok(())

@@ -3,14 +3,13 @@
 
 use super::holds_meeting;
 use super::storage::written_storages;
+use crate::low::calculate::Calculate;
 use itertools::Itertools;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::te::yielded;
 use terrace_dialects::tir::{Alloc, For, Holds, If, Load, While, Yield, storage_of};
 use terrace_dialects::{Combiner, Shaped, arith};
-use terrace_ir::{
-    Block, Body, Builder, Cond, Op, Place, Result, Set, Traits, Type, Use, Value, error, recurse,
-};
+use terrace_ir::{Block, Body, Builder, Cond, Op, Place, Result, Set, Traits, Use, Value, error, recurse};
 
 /// `uniform` has values that are known to be the same in all the threads of a block.
 pub(super) fn converge(ir: &mut Body, launch: Launch, uniform: &Set<Value>) -> Result<()> {
@@ -74,10 +73,10 @@ fn cut_branch(ir: &mut Body, branch: If) -> Result<()> {
     ir.move_ops(branch.then(ir), Place::Before(branch.op()));
     if let Some(otherwise) = branch.otherwise(ir) {
         let builder = &mut Builder::before(ir, branch);
-        let (holds, yes) = (Holds::emit(builder, &taken.guard), arith::int(builder, -1i64, Type::bool()));
+        let holds = Holds::emit(builder, &taken.guard);
         let is_taken =
             taken.condition.map_or(holds, |condition| Combiner::And.emit(builder, holds, condition));
-        let condition = Some(Combiner::Xor.emit(builder, is_taken, yes));
+        let condition = Some(builder.not(is_taken));
         confine(ir, otherwise, &Test { condition, guard: Vec::new() })?;
         ir.move_ops(otherwise, Place::Before(branch.op()));
     }

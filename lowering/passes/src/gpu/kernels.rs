@@ -1,12 +1,11 @@
 //! Which parts of a function are kernels.
 
-use super::storage::users_of_storage;
 use super::{guard_body, new_loop, run_serially};
 use itertools::Itertools;
 use terrace_analysis::{block_axis, thread_axis};
 use terrace_dialects::rt;
 use terrace_dialects::simt::Launch;
-use terrace_dialects::tir::{self, Alloc, BufferType, For, LoopKind, Scope, replace_index};
+use terrace_dialects::tir::{self, Alloc, BufferType, For, LoopKind, Scope, replace_index, users_of_storage};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Map, Op, Place, Result, error, recurse};
 use terrace_rewrite::PassContext;
 

@@ -3,12 +3,12 @@
 use super::gpu_of;
 use super::layout::Layout;
 use super::private::{Part, foreign_read};
-use super::storage::{add_axis, scope_of, set_scope, users_of_storage};
+use super::storage::{add_axis, scope_of, set_scope};
 use itertools::Itertools;
 use terrace_analysis::{Facts, accesses};
 use terrace_dialects::bytes_of;
 use terrace_dialects::simt::Launch;
-use terrace_dialects::tir::{Alloc, BufferType, For, Scope};
+use terrace_dialects::tir::{Alloc, BufferType, For, Scope, users_of_storage};
 use terrace_ir::{Body, Diagnostic, Expr, Place, Result, Set, Severity, Value, bail};
 use terrace_rewrite::PassContext;
 

@@ -1,11 +1,11 @@
 //! The layout of a block's shared memory.
 
 use super::layout::thread_loop;
-use super::storage::{new_buffer, users_of_storage};
+use super::storage::new_buffer;
 use itertools::Itertools;
 use std::ops::Range;
 use terrace_dialects::simt::{Launch, OFFSET_ATTR, TILE_ALIGNMENT};
-use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
+use terrace_dialects::tir::{Alloc, BufferType, Scope, View, users_of_storage};
 use terrace_dialects::{bytes_of, element_bytes};
 use terrace_ir::syntax::Parameter;
 use terrace_ir::{Body, Builder, Map, Op, Place, Result, Type, Value, error};

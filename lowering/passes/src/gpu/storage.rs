@@ -2,18 +2,8 @@
 
 use crate::loops::buffer_position;
 use terrace_analysis::accesses;
-use terrace_dialects::tir::{Alloc, BufferType, Scope, View};
+use terrace_dialects::tir::{Alloc, BufferType, Scope, View, users_of_storage};
 use terrace_ir::{Body, Builder, Expr, Op, Set, Type, Use, Value};
-
-/// The ops that use a buffer or a view of it, the views included.
-pub(super) fn users_of_storage(ir: &Body, buffer: Value) -> Vec<Op> {
-    let (mut users, mut followed) = (ir.users(buffer), 0);
-    while let Some(&user) = users.get(followed) {
-        users.extend(ir.cast::<View>(user).into_iter().flat_map(|view| ir.users(view.buffer(ir))));
-        followed += 1;
-    }
-    users
-}
 
 pub(super) fn written_storages(ir: &Body, op: Op) -> Set<Option<Value>> {
     accesses(ir, op).into_iter().filter(|access| access.writes).map(|access| access.storage(ir)).collect()

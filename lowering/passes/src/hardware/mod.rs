@@ -6,16 +6,13 @@ mod stages;
 pub use sharing::CHECK_SHARING;
 pub use stages::MOVE_INTO_STAGES;
 
+use crate::dataflow::check_member;
 use crate::device::SCALARIZE;
 use crate::general::{CANONICALIZE, CSE};
 use crate::low;
 use crate::numbers::EXPAND_FOR_VITIS;
-use itertools::Itertools;
-use terrace_analysis::Facts;
-use terrace_dialects::hls::{StreamType, Transfer};
-use terrace_dialects::rt::{Check, Failure, literal};
-use terrace_dialects::tir::{Holds, index_value};
-use terrace_ir::{Body, Builder, Cond, Result};
+use terrace_dialects::hls::Transfer;
+use terrace_ir::{Body, Builder, Result};
 use terrace_rewrite::{PassContext, Pipeline, pass};
 
 pass! {
@@ -41,20 +38,9 @@ pub fn for_hls_emitter() -> Pipeline {
 
 fn check_stream_indices(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
     for op in ir.walk(ir.root()) {
-        let Some(Transfer { stream, indices, .. }) = Transfer::of(ir, op) else { continue };
-        let shape = StreamType::of_value(ir, stream).shape;
-        let bounds = indices.iter().zip(&shape).flat_map(|(at, &size)| [Cond::ge(at, 0), Cond::lt(at, size)]);
-        let doubts = Facts::at(ir, op).residue(bounds.collect_vec());
-        if doubts.is_empty() {
-            continue;
+        if let Some(transfer) = Transfer::of(ir, op) {
+            check_member(&mut Builder::before(ir, op), op, &transfer);
         }
-        let subject = literal(format!("{}: out of range in {}", ir.loc(op), ir.show(&stream)));
-        let places = indices.iter().map(|_| "%d").join(", ");
-        let message = format!("{subject}: expected an index within {shape:?}, found [{places}]");
-        let b = &mut Builder::before(ir, op);
-        let (holds, shown) =
-            (Holds::emit(b, &doubts), indices.iter().map(|at| index_value(b, at)).collect_vec());
-        Check::build(b, holds, Failure::Index, message.into(), &shown);
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `--check-sharing`.
 
 use itertools::Itertools;
-use terrace_dialects::func::Func;
+use terrace_dialects::func::attrs_of_parameter;
 use terrace_dialects::hls::{Dataflow, Partition, Port, Protocol, Stage};
 use terrace_dialects::tir::is_written_within;
 use terrace_ir::{Body, Diagnostic, Name, Result, Severity, Symbols, Value};
@@ -50,9 +50,7 @@ fn check_sharing(module: &mut Body, context: &PassContext<'_>) -> Result<()> {
 
 fn uses(ir: &Body, region: Dataflow, symbols: &Symbols<'_>) -> Vec<Use> {
     let bundle = |buffer: Value| {
-        let function = Func::of(ir)?;
-        let position = function.parameters(ir).iter().position(|&parameter| parameter == buffer)?;
-        let Port { protocol, bundle } = Port::among(function.parameter_attrs(ir, position))?;
+        let Port { protocol, bundle } = Port::among(attrs_of_parameter(ir, buffer)?)?;
         (protocol == Protocol::Master && !bundle.is_empty()).then_some(Resource::Bundle(bundle))
     };
     let of = |stage: Stage| {

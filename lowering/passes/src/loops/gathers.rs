@@ -4,9 +4,7 @@ use super::nests::keep_claims;
 use super::storage::{flat_view, pins_reads, pins_writes, position};
 use super::transpose::{columns_to_rows, rows_to_columns};
 use terrace_analysis::Facts;
-use terrace_dialects::tir::{
-    BufferType, Gather, Load, Pack, Ramp, Scatter, Shuffle, VLoad, VStore, known_index,
-};
+use terrace_dialects::tir::{Access, BufferType, Load, Pack, Ramp, Shuffle, VLoad, VStore, known_index};
 use terrace_ir::{Block, Body, Builder, Cond, Expr, Op, Type, Value};
 use terrace_rewrite::pass;
 
@@ -42,14 +40,9 @@ struct Column {
 
 impl Column {
     fn of(ir: &Body, op: Op) -> Option<Column> {
-        let (buffer, offsets, mask, stored) = match ir.cast::<Gather>(op) {
-            Some(gather) => (gather.buffer(ir), gather.offsets(ir), gather.mask(ir), None),
-            None => {
-                let scatter = ir.cast::<Scatter>(op)?;
-                (scatter.buffer(ir), scatter.offsets(ir), scatter.mask(ir), Some(scatter.value(ir)))
-            }
-        };
-        let offsets = known_offsets(ir, offsets).filter(|_| mask.is_none())?;
+        let Access { buffer, value, offsets, mask, .. } = Access::of(ir, op)?;
+        let offsets = known_offsets(ir, offsets?).filter(|_| mask.is_none())?;
+        let stored = ir.results(op).is_empty().then_some(value);
         Some(Column {
             op,
             buffer,

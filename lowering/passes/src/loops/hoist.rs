@@ -58,7 +58,7 @@ fn collect_leaves(ir: &Body, op: Op, leaves: &mut Vec<Op>) {
 
 /// Whether no op may be moved out of this one. An unregistered op may be isolated.
 fn confines(ir: &Body, op: Op) -> bool {
-    ir.has(op, Traits::SEALED) || ir.name(op).def().is_none()
+    ir.is_sealed(op)
 }
 
 fn provably_runs(ir: &Body, repeated: Op) -> bool {

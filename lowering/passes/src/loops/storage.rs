@@ -5,7 +5,7 @@ use terrace_dialects::Shaped;
 use terrace_dialects::tir::{
     Alloc, BufferType, Constant, Gather, Load, Prefetch, Scatter, Store, VLoad, VStore, View, storage_of,
 };
-use terrace_ir::{Body, Builder, Cond, Expr, Op, Place, Traits, Value, ValueDef};
+use terrace_ir::{Body, Builder, Expr, Op, Place, Traits, Value, ValueDef};
 
 pub(super) fn is_load(ir: &Body, op: Op) -> bool {
     ir.is::<Load>(op) || ir.is::<VLoad>(op) || ir.is::<Gather>(op)
@@ -68,8 +68,7 @@ pub(super) fn flat_view(ir: &mut Body, buffer: Value) -> Value {
         ValueDef::Argument(block, _) => Place::Start(block),
     };
     let facts = Facts::within(ir, ir.entry().expect("the function has a body"));
-    let clamped =
-        |extent: &Expr| if facts.proves(&Cond::ge(extent, 0)) { extent.clone() } else { extent.maximum(0) };
+    let clamped = |extent| facts.at_least_zero(extent);
     let flat = BufferType { shape: vec![ty.shape.iter().map(clamped).product()], ..ty }.into();
     let nearby = std::iter::successors(ir.resolve(place).1, |&op| ir.next(op));
     let mut views = nearby.map_while(|op| ir.cast::<View>(op));

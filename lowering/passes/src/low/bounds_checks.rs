@@ -2,7 +2,7 @@
 
 use super::calculate::Calculate;
 use itertools::Itertools;
-use terrace_dialects::arith::{AndI, IntPredicate, OrI, XOrI};
+use terrace_dialects::arith::{AndI, IntPredicate, OrI};
 use terrace_dialects::rt::{Check, Failure, literal};
 use terrace_dialects::tir::{self, Broadcast, Holds, Ramp, Reduce, index_value};
 use terrace_dialects::{Combiner, Shaped, arith};
@@ -22,14 +22,11 @@ fn bounds_checks(ir: &mut Body, _: &PassContext<'_>) -> Result<()> {
             Access::new(b, op, load.buffer(b)).check_element(b, &load.guard(b));
         } else if let Some(store) = b.cast::<tir::Store>(op) {
             Access::new(b, op, store.buffer(b)).check_element(b, &[]);
-        } else if let Some(load) = b.cast::<tir::VLoad>(op) {
-            Access::new(b, op, load.buffer(b)).check_row(b, load.result(b), load.mask(b));
-        } else if let Some(store) = b.cast::<tir::VStore>(op) {
-            Access::new(b, op, store.buffer(b)).check_row(b, store.value(b), store.mask(b));
-        } else if let Some(gather) = b.cast::<tir::Gather>(op) {
-            Access::new(b, op, gather.buffer(b)).check_offsets(b, gather.offsets(b), gather.mask(b));
-        } else if let Some(scatter) = b.cast::<tir::Scatter>(op) {
-            Access::new(b, op, scatter.buffer(b)).check_offsets(b, scatter.offsets(b), scatter.mask(b));
+        } else if let Some(tir::Access { buffer, value, offsets, mask, .. }) = tir::Access::of(b, op) {
+            match offsets {
+                Some(offsets) => Access::new(b, op, buffer).check_offsets(b, offsets, mask),
+                None => Access::new(b, op, buffer).check_row(b, value, mask),
+            }
         } else if let Some(view) = b.cast::<tir::View>(op) {
             check_view(b, view);
         }
@@ -50,10 +47,6 @@ fn shaped(ir: &Body, buffer: Value) -> Shaped {
 
 fn subject(ir: &Body, op: Op, buffer: Value) -> String {
     literal(format!("{}: out of range in {}", ir.loc(op), ir.show(&buffer)))
-}
-
-fn not(b: &mut Builder<'_>, truth: Value) -> Value {
-    b.binary::<XOrI>(truth, -1)
 }
 
 fn check(b: &mut Builder<'_>, condition: Value, message: String, shown: &[Expr]) {
@@ -82,7 +75,7 @@ impl Access {
         let mut is_safe = Holds::emit(b, &bounds);
         if !guard.is_empty() {
             let is_read = Holds::emit(b, guard);
-            let is_skipped = not(b, is_read);
+            let is_skipped = b.not(is_read);
             is_safe = b.binary::<OrI>(is_safe, is_skipped);
         }
         self.check_indices(b, is_safe, &self.indices);
@@ -127,7 +120,7 @@ fn for_extremes<T>(
     mask: Option<Value>,
     test: impl Fn(&mut Builder<'_>, Value) -> (Value, T),
 ) -> [(Value, T); 2] {
-    let off = mask.map(|mask| not(b, mask));
+    let off = mask.map(|mask| b.not(mask));
     let all_off = off.map(|off| Reduce::emit(b, Combiner::And, off, Type::bool()));
     [(Combiner::Min, i64::MAX), (Combiner::Max, i64::MIN)].map(|(combiner, neutral)| {
         let lanes = off.map_or(positions, |off| b.unless(positions, off, neutral));

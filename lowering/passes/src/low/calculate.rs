@@ -68,6 +68,10 @@ pub(crate) trait Calculate {
         self.make::<T>(&[x, y], self.scalar_type(x))
     }
 
+    fn not(&mut self, truth: Value) -> Value {
+        self.binary::<arith::XOrI>(truth, -1)
+    }
+
     /// The bits of a float, as an integer.
     fn bits(&mut self, x: Value) -> Value {
         self.make::<Bitcast>(&[x], Type::int(self.width(x)))

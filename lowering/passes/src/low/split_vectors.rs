@@ -2,7 +2,7 @@
 
 use super::calculate::Calculate;
 use terrace_dialects::arith;
-use terrace_dialects::tir::{Broadcast, Gather, Ramp, Reduce, Scatter, Shuffle, VLoad, VStore};
+use terrace_dialects::tir::{Broadcast, Ramp, Reduce, Shuffle, VLoad, VStore};
 use terrace_ir::{Body, Builder, Datum, Map, Op, Result, Traits, Type, Value};
 use terrace_rewrite::{PassContext, pass};
 
@@ -54,10 +54,7 @@ fn is_consecutive_access(ir: &Body, op: Op) -> bool {
 impl Splitter {
     /// The op's lane count and the length of its pieces, if it should be split.
     fn plan(&self, ir: &Body, op: Op) -> Option<(usize, usize)> {
-        let offsets = ir
-            .cast::<Gather>(op)
-            .map(|it| it.offsets(ir))
-            .or_else(|| Some(ir.cast::<Scatter>(op)?.offsets(ir)));
+        let offsets = terrace_dialects::tir::Access::of(ir, op).and_then(|access| access.offsets);
         if !(ir.has(op, Traits::ELEMENTWISE)
             || ir.is::<Reduce>(op)
             || is_consecutive_access(ir, op)

@@ -1,13 +1,13 @@
 //! From a perfect nest to a block under one loop for each axis, the spatial ones outermost.
 
 use super::independence::{Independence, independence, shared_accesses};
-use super::separate::{chain, innermost_body};
-use terrace_dialects::tir::{AxisKind, Block, For, If, Load, Store, View};
-use terrace_ir::{Body, Builder, Map, Name, Op, Place, Traits};
+use super::separate::innermost_body;
+use terrace_dialects::tir::{AxisKind, Block, For, If, Load, Store, View, perfect_nest};
+use terrace_ir::{Body, Builder, DistinctNames, Op, Place, Traits};
 
 /// `None` if a loop is neither independent nor a reduction, or the body is not one that rules can move.
 pub(super) fn form_block(ir: &mut Body, top: For) -> Option<Block> {
-    let (loops, body) = (chain(ir, top), innermost_body(ir, top));
+    let (loops, body) = (perfect_nest(ir, top), innermost_body(ir, top));
     let is_obstacle = |op: Op| {
         let is_vector =
             ir.operands(op).iter().chain(ir.results(op)).any(|&value| ir.ty(value).lanes().is_some());
@@ -68,29 +68,12 @@ fn accumulates(ir: &Body, top: For, loops: &[For]) -> bool {
     })
 }
 
-/// Gives out names that differ.
-#[derive(Default)]
-pub struct BlockNames(Map<Name, usize>);
-
-impl BlockNames {
-    /// The wish, with a suffix if it has been given out.
-    pub fn next(&mut self, wish: Name) -> Name {
-        let mut name = wish;
-        while let Some(count) = self.0.get_mut(&name) {
-            *count += 1;
-            name = format!("{name}_{count}").into();
-        }
-        self.0.insert(name, 0);
-        name
-    }
-}
-
 /// Names a block after the buffer that it writes.
-pub(super) fn name_block(ir: &mut Body, block: Block, names: &mut BlockNames) {
+pub(super) fn name_block(ir: &mut Body, block: Block, names: &mut DistinctNames) {
     let buffer = ir
         .all::<Store>(block.into())
         .last()
         .map(|store| terrace_dialects::tir::storage_of(ir, store.buffer(ir)));
     let base = buffer.and_then(|buffer| ir.value_name(buffer)).unwrap_or_else(|| "block".into());
-    block.set_name(ir, names.next(base));
+    block.set_name(ir, names.claim(base));
 }

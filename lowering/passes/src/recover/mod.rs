@@ -9,8 +9,6 @@ mod independence;
 mod init;
 mod separate;
 
-pub use blocks::BlockNames;
-
 use independence::{Independence, independence};
 use terrace_analysis::Facts;
 use terrace_dialects::tir::{Block, For, If, LoopKind, Store};
@@ -36,8 +34,8 @@ pub fn recover(ir: &mut Body) -> Result<()> {
 
 /// Does it for some nests of serial loops.
 pub fn recover_nests(ir: &mut Body, tops: Vec<For>) {
-    let (mut names, mut formed) = (BlockNames::default(), Vec::new());
-    ir.all::<Block>(ir.root()).into_iter().for_each(|block| _ = names.next(block.name(ir)));
+    let taken = ir.all::<Block>(ir.root()).into_iter().map(|block| block.name(ir));
+    let (mut names, mut formed) = (taken.collect(), Vec::new());
     for top in tops {
         let attempt = |ir: &mut Body| {
             let nests = is_alone(ir, top).then(|| separate::separate(ir, top)).flatten().ok_or(())?;

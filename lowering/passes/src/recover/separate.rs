@@ -5,19 +5,14 @@ use super::remove_dead_ops;
 use itertools::Itertools;
 use terrace_analysis::{accesses, conflicts};
 use terrace_dialects::Shaped;
-use terrace_dialects::tir::{Alloc, BufferType, For, Load, Store, storage_of};
+use terrace_dialects::tir::{Alloc, BufferType, For, Load, Store, perfect_nest, storage_of};
 use terrace_ir::{Block, Body, Builder, Expr, Mapping, Op, Place, Set, Value};
 
 /// The elements that a temporary may grow to by getting a copy for each iteration, unless a parameter has more.
 const MAX_EXPANDED_SIZE: i64 = 1 << 22;
 
-/// A loop and those that are each the only op of the one before.
-pub(super) fn chain(ir: &Body, top: For) -> Vec<For> {
-    std::iter::successors(Some(top), |each| ir.cast(ir.only_op(each.body(ir))?)).collect()
-}
-
 pub(super) fn innermost_body(ir: &Body, top: For) -> Block {
-    chain(ir, top).pop().expect("it starts with the top").body(ir)
+    perfect_nest(ir, top).pop().expect("it starts with the top").body(ir)
 }
 
 /// The body of a loop that holds loops.

@@ -4,6 +4,8 @@ mod nest;
 mod results;
 mod stage;
 
+pub(crate) use nest::schedule_name;
+
 use results::Signatures;
 use terrace_dialects::Shaped;
 use terrace_dialects::builtin::UnrealizedCast;
@@ -21,7 +23,7 @@ pass! {
 }
 
 /// Does the work of `--te-to-tir`. A module that is already in `tir` is left as it is.
-pub fn te_to_tir(module: &mut Body) -> Result<()> {
+fn te_to_tir(module: &mut Body) -> Result<()> {
     let signatures = Signatures::of(module);
     for_each_function(module, |function| {
         nest::give_stages_distinct_names(function);

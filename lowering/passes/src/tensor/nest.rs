@@ -48,7 +48,7 @@ pub(super) fn build_copy(builder: &mut Builder<'_>, name: &str, source: Value, t
 }
 
 /// The name by which a schedule finds a stage or a block.
-fn schedule_name(ir: &Body, op: Op) -> Option<Name> {
+pub(crate) fn schedule_name(ir: &Body, op: Op) -> Option<Name> {
     let of_stage = ir.cast::<Compute>(op).map(|stage| stage.name(ir));
     of_stage.or_else(|| Some(ir.cast::<Scan>(op)?.name(ir))).or_else(|| Some(ir.cast::<Block>(op)?.name(ir)))
 }
@@ -57,15 +57,10 @@ fn schedule_names(ir: &Body) -> Set<Name> {
     ir.pre_order(ir.root()).filter_map(|op| schedule_name(ir, op)).collect()
 }
 
-fn with_suffix(base: &str, taken: &Set<Name>) -> Name {
-    let mut candidates = (1usize..).map(|suffix| Name::from(format!("{base}_{suffix}")));
-    candidates.find(|name| !taken.contains(name)).expect("finitely many names are taken")
-}
-
 /// `base`, with a suffix if a stage or block of the function has that name.
 pub(super) fn unused_name(ir: &Body, base: &str) -> Name {
     let taken = schedule_names(ir);
-    if taken.contains(&base.into()) { with_suffix(base, &taken) } else { base.into() }
+    terrace_ir::unused_name(base, |name| taken.contains(&name))
 }
 
 /// Suffixes the name of each stage that a block or an earlier stage already has.
@@ -75,8 +70,7 @@ pub(super) fn give_stages_distinct_names(ir: &mut Body) {
     for op in ir.walk(ir.root()) {
         let Some(name) = schedule_name(ir, op).filter(|_| !ir.is::<Block>(op)) else { continue };
         if !claimed.insert(name) {
-            let distinct = with_suffix(&name, &taken);
-            taken.insert(distinct);
+            let distinct = terrace_ir::unused_name(&name, |name| !taken.insert(name));
             ir.set_attr(op, "name", Attr::string(&distinct));
         }
     }

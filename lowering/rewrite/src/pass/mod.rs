@@ -35,8 +35,10 @@ pub struct Pass {
     /// What it runs on.
     pub anchor: Anchor,
     /// Its options.
+    #[doc(hidden)]
     pub options: &'static [PassOption],
     /// Its work.
+    #[doc(hidden)]
     pub run: fn(&mut Body, &PassContext<'_>) -> Result<()>,
 }
 

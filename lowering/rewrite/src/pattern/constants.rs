@@ -11,7 +11,7 @@ use terrace_ir::{
 const MAX_FOLDED: usize = 4096;
 
 /// What each result of an op is known to be, by its evaluator or else its folder.
-pub fn fold(ir: &Body, op: Op) -> Option<SmallVec<[Folded; 1]>> {
+pub(crate) fn fold(ir: &Body, op: Op) -> Option<SmallVec<[Folded; 1]>> {
     let (results, operands) = (ir.results(op), ir.operands(op));
     let is_small = |&value: &Value| {
         let ty = ir.ty(value);
@@ -119,7 +119,7 @@ struct Home {
 impl Home {
     /// An unregistered op may be isolated, so it confines constants as a sealed one does.
     fn of(ir: &Body, mut op: Op) -> Home {
-        let confines = |op| op == ir.root() || ir.has(op, Traits::SEALED) || ir.name(op).def().is_none();
+        let confines = |op| op == ir.root() || ir.is_sealed(op);
         while let Some(parent) = ir.parent(op).filter(|&parent| !confines(parent)) {
             op = parent;
         }

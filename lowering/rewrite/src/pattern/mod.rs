@@ -3,7 +3,6 @@
 mod constants;
 mod greedy;
 
-pub use constants::fold;
 pub use greedy::{is_removable, rewrite_greedily};
 pub use terrace_ir::Materialize;
 

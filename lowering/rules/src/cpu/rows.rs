@@ -7,7 +7,7 @@ use super::vectors::{Stage, reduces_along_rows, vectorize};
 use super::{even_part, threads};
 use crate::fusion::cost;
 use crate::pattern::Pattern;
-use crate::steps::{handle_of, pattern_of, size_of};
+use crate::steps::{handle_of, live_block, live_loop, pattern_of, size_of};
 use itertools::Itertools;
 use terrace_dialects::tir::AxisKind;
 use terrace_ir::{Body, Diagnostic, Result, error};
@@ -76,7 +76,7 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, cpu: &Cpu) -> Result<()> {
 /// The stages take turns, so memory would be idle while the costliest runs. It asks for the next rows of
 /// the inputs, and for these rows of what a later stage writes.
 fn prefetch(s: &mut Schedule<'_>, stages: &[(BlockHandle, &Pattern)], site: LoopHandle) {
-    let (ir, along) = (s.ir(), s.loop_of(site).expect("no step consumed it"));
+    let (ir, along) = (s.ir(), live_loop(s, site));
     let Some(&(block, _)) = stages.iter().max_by_key(|(_, pattern)| cost(ir, pattern.block)) else { return };
     let reads = stages.iter().flat_map(|(_, pattern)| &pattern.reads).map(|read| (read, 1));
     let others = stages.iter().filter(|&&(other, _)| other != block);
@@ -186,7 +186,7 @@ fn fuse(s: &mut Schedule<'_>, last: &Stage<'_>, plan: Plan) -> Result<Fusion> {
 
 /// The last few, since every update of a buffer in place is a producer of all that read it.
 fn unscheduled_producers(s: &mut Schedule<'_>, block: BlockHandle) -> Result<Vec<BlockHandle>> {
-    let (all, own) = (s.producers(block)?, s.block_of(block).expect("no step consumed it"));
+    let (all, own) = (s.producers(block)?, live_block(s, block));
     let is_earlier = |&each: &BlockHandle| {
         s.block_of(each).is_some_and(|found| text_order(s.ir(), found.op(), own.op()).is_lt())
     };
@@ -220,7 +220,7 @@ fn repetition(
     let (ir, own) = (s.ir(), &loops[loops.len() - pattern.axes.len()..]);
     let bindings: Vec<_> = pattern.block.axes(ir).into_iter().map(|axis| axis.binding).collect();
     let along = |&each: &LoopHandle| {
-        let variable = s.loop_of(each).expect("no step consumed it").variable(ir);
+        let variable = live_loop(s, each).variable(ir);
         let Some(axis) = bindings.iter().position(|binding| binding.uses(variable)) else {
             return Repetition::More;
         };

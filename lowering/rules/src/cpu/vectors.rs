@@ -3,7 +3,7 @@
 use super::{even_part, filling, lanes};
 use crate::fusion::cost;
 use crate::pattern::{Pattern, Subscripts};
-use crate::steps::{innermost, size_of};
+use crate::steps::{innermost, live_block, live_loop, size_of};
 use terrace_dialects::tir::{AxisKind, BufferType, Load, Scope};
 use terrace_ir::{Body, Result, Type};
 use terrace_schedule::{BlockHandle, LoopHandle, Schedule, Tail};
@@ -192,11 +192,7 @@ fn down_columns(
     let spill = s.cache_write(stage.block, Scope::Local, Some(tile))?;
     // A block that only overwrites its results gets no fetch.
     let last = s.producers(stage.block)?.pop();
-    let fetch = last.filter(|&last| {
-        s.loop_of(tile)
-            .zip(s.block_of(last))
-            .is_some_and(|(tile, last)| s.ir().contains(tile.op(), last.op()))
-    });
+    let fetch = last.filter(|&last| s.ir().contains(live_loop(s, tile).op(), live_block(s, last).op()));
     for block in init.into_iter().chain(fetch).chain([stage.block, spill]) {
         let [lane] = innermost(s, block)?;
         s.vectorize(lane)?;

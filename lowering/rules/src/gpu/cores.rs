@@ -8,11 +8,11 @@
 //!   all threads write the tile back through the epilogue, 16 bytes at a time
 //! ```
 
-use super::tiles::{Frame, SpareTerms, fetch_together, one_axis_each, runs_deep};
+use super::frame::{Frame, SpareTerms, fetch_together, one_axis_each, runs_deep};
 use super::{BLOCK_THREADS, covering, lanes, vectorize};
 use crate::pattern::{Pattern, Subscripts};
 use crate::product::{Product, Roles, no_product, variant_if};
-use crate::steps::{ceil_div, pattern_of, size_of};
+use crate::steps::{ceil_div, live_block, pattern_of, size_of};
 use itertools::Itertools;
 use terrace_analysis::updates;
 use terrace_dialects::Combiner;
@@ -145,7 +145,7 @@ impl Kernel {
 
         let mut copies = Vec::new();
         for read in operands(&pattern, &[row, column], &[depth]) {
-            let block = s.block_of(sum).expect("no step has consumed it");
+            let block = live_block(s, sum);
             // An earlier operand may have taken it along.
             if s.ir().is_erased(read.op) {
                 continue;
@@ -199,7 +199,7 @@ fn share_write_back(
     [row, column, spatial_axes]: [usize; 3],
     [rows, columns]: [i64; 2],
 ) -> Result<()> {
-    let (ir, block) = (s.ir(), s.block_of(write_back).expect("no step consumed it"));
+    let (ir, block) = (s.ir(), live_block(s, write_back));
     let stores = ir.all::<terrace_dialects::tir::Store>(block.op());
     let bits = stores.iter().filter_map(|store| ir.ty(store.value(ir)).bit_width()).min().unwrap_or(u32::MAX);
     let lanes = lanes(bits as usize).min(ceil_div(rows * columns, BLOCK_THREADS)).min(WARP_ROWS);

@@ -1,11 +1,11 @@
 //! The rule for anything else: a thread for each independent iteration, or for a vector of them.
 
-use super::{bind_grid, block_threads, covering, lanes, vectorize};
+use super::{block_threads, covering, lanes, vectorize};
 use crate::fusion::absorb_epilogue;
 use crate::pattern::Pattern;
 use crate::steps::{continues_from_output, handle_of, size_of};
-use terrace_analysis::{accesses, carried_conflict, updates};
-use terrace_dialects::tir::{self, AxisKind, BufferType, For, LoopKind, Scope};
+use terrace_analysis::{accesses, updates};
+use terrace_dialects::tir::{self, AxisKind, BufferType, LoopKind, Scope};
 use terrace_ir::{Body, Diagnostic, Op, Result, Severity};
 use terrace_schedule::{LoopHandle, Schedule};
 use terrace_target::Gpu;
@@ -77,7 +77,7 @@ fn steps(s: &mut Schedule<'_>, pattern: &Pattern, gpu: &Gpu) -> Result<()> {
 }
 
 /// Makes loops over blocks and threads from perfectly nested ones.
-fn share_out(s: &mut Schedule<'_>, loops: &[LoopHandle], gpu: &Gpu) -> Result<[LoopHandle; 2]> {
+pub(super) fn share_out(s: &mut Schedule<'_>, loops: &[LoopHandle], gpu: &Gpu) -> Result<[LoopHandle; 2]> {
     let (once, wide): (Vec<_>, Vec<_>) = loops.iter().partition(|&&each| size_of(s, each) == Some(1));
     if !loops.starts_with(&once) {
         s.reorder(&[&once[..], &wide].concat())?;
@@ -88,72 +88,11 @@ fn share_out(s: &mut Schedule<'_>, loops: &[LoopHandle], gpu: &Gpu) -> Result<[L
     Ok(parts)
 }
 
-fn fits_in_thread(ir: &Body, top: Op) -> bool {
+pub(super) fn fits_in_thread(ir: &Body, top: Op) -> bool {
     let is_small = |alloc: tir::Alloc| {
         let shape = BufferType::of_value(ir, alloc.buffer(ir)).shape;
         let size = shape.iter().try_fold(1i64, |size, extent| size.checked_mul(extent.as_constant()?));
         size.is_some_and(|size| size <= MAX_PRIVATE)
     };
     ir.all(top).into_iter().all(is_small) && accesses(ir, top).iter().all(|access| access.buffer.is_some())
-}
-
-/// Makes kernels of the nests that no rule knew: scans, and loops with no blocks or with several. Returns
-/// a remark for each that has no independent loop, and so runs on the host.
-pub(super) fn schedule_other_nests(s: &mut Schedule<'_>, gpu: &Gpu) -> Vec<Diagnostic> {
-    let (mut pending, mut remarks) = (nests_in(s.ir(), s.ir().root()), Vec::new());
-    while let Some(top) = pending.pop() {
-        let ir = s.ir();
-        let (all, loc) = (ir.all::<For>(top.op()), ir.loc(top));
-        if all.iter().any(|each| each.kind(ir).is_bound() || each.kind(ir) == LoopKind::Parallel) {
-            continue;
-        }
-        let nest = std::iter::successors(Some(top), |each| ir.cast(ir.only_op(each.body(ir))?));
-        let nest: Vec<For> = nest.take_while(|each| each.kind(ir) == LoopKind::Serial).collect();
-        let is_independent =
-            |each: &For| each.assume_independent(ir) || carried_conflict(ir, *each, loc, "").is_none();
-        let independent: Vec<_> =
-            nest.iter().filter(|_| fits_in_thread(ir, top.op())).map(is_independent).collect();
-        // As many loops as will move to the front and fuse, which a triangular nest limits.
-        let counts = (1..=independent.iter().filter(|&&is| is).count()).rev();
-        if counts
-            .into_iter()
-            .any(|count| s.attempt(|s| bind_nest(s, &nest, &independent, count, gpu)).is_ok())
-        {
-            continue;
-        }
-        let inner = nests_in(s.ir(), top.op());
-        if inner.is_empty() {
-            let message = "this nest runs on the host, since none of its loops can be shared among threads";
-            remarks.push(Diagnostic::new(Severity::Remark, loc, message));
-        }
-        pending.extend(inner);
-    }
-    remarks
-}
-
-/// The outermost loops inside an op, last first.
-fn nests_in(ir: &Body, outer: Op) -> Vec<For> {
-    let is_outermost = |each: &For| {
-        each.op() != outer
-            && ir.ancestors(each.op()).take_while(|&op| op != outer).all(|op| !ir.is::<For>(op))
-    };
-    let is_host_code = |each: &For| ir.enclosing::<terrace_dialects::simt::Launch>(each.op()).is_none();
-    ir.all::<For>(outer).into_iter().rev().filter(is_outermost).filter(is_host_code).collect()
-}
-
-fn bind_nest(
-    s: &mut Schedule<'_>,
-    nest: &[For],
-    independent: &[bool],
-    count: usize,
-    gpu: &Gpu,
-) -> Result<()> {
-    let handles: Vec<_> = nest.iter().map(|&each| s.handle_of_loop(each)).collect::<Result<_>>()?;
-    let front: Vec<_> =
-        handles.iter().zip(independent).filter(|(_, is)| **is).map(|(&each, _)| each).take(count).collect();
-    let back = handles.iter().filter(|each| !front.contains(each));
-    s.reorder(&front.iter().chain(back).copied().collect::<Vec<_>>())?;
-    let [blocks, thread] = share_out(s, &front, gpu)?;
-    s.bind(thread, LoopKind::ThreadX)?;
-    bind_grid(s, &[blocks], LoopKind::BlockX)
 }

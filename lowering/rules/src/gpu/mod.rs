@@ -2,8 +2,10 @@
 
 mod contraction;
 mod cores;
+mod frame;
 mod general;
 mod held;
+mod nests;
 mod reduction;
 mod rows;
 mod spread;
@@ -43,7 +45,7 @@ pub(crate) fn schedule(s: &mut Schedule<'_>, gpu: &Gpu, cores: Option<TensorCore
     remarks.extend(apply(s, ("transpose", transpose::schedule), all_blocks(s), gpu));
     remarks.extend(all_blocks(s).into_iter().filter_map(|block| general::serial_reduction(s.ir(), block)));
     remarks.extend(apply(s, ("general", general::schedule), all_blocks(s), gpu));
-    remarks.extend(general::schedule_other_nests(s, gpu));
+    remarks.extend(nests::schedule(s, gpu));
     remarks
 }
 

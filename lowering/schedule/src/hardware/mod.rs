@@ -20,7 +20,8 @@ pub use requantize::changes_results;
 
 use crate::Step;
 use terrace::{Body, Builder, Cond, Expr, Op, Result, Value, error};
-use terrace_dialects::func::Func;
+use terrace_analysis::may_have_ports;
+use terrace_dialects::func::{Func, position_of_parameter};
 use terrace_dialects::tir::{Block, For, If, Load, Yield};
 use terrace_dialects::{Shaped, arith, hls};
 
@@ -49,10 +50,13 @@ fn label(ir: &Body, statement: Op) -> String {
 fn parameter_position(step: &Step<'_>, buffer: Value) -> Result<(Func, usize)> {
     let ir = &*step.ir;
     let function = Func::of(ir).expect("only functions are scheduled");
-    let position = function.parameters(ir).iter().position(|&parameter| parameter == buffer);
+    let position = position_of_parameter(ir, buffer);
     let name = ir.show(&buffer);
-    if !ir.is_public(ir.root()) {
-        return Err(error!(step.loc, "expected a public function, since only those have ports"));
+    if !may_have_ports(ir) {
+        return Err(error!(
+            step.loc,
+            "expected a public function or one marked `hls.top`, since only those have ports"
+        ));
     }
     position.map(|position| (function, position)).ok_or_else(|| {
         error!(step.loc, "expected a parameter or a result, but {name} is neither")

@@ -1,6 +1,6 @@
 //! `sched.outline`.
 
-use super::function::{Captures, extract};
+use super::function::{extract, unfit};
 use super::{label, statement_of};
 use crate::{Primitive, Schedule, Step};
 use itertools::Itertools;
@@ -44,7 +44,7 @@ pub(super) fn check(ir: &Body, target: Op, step: Loc) -> Result<()> {
     if let Some(outer) = ir.ancestors(statement).find(|&op| ir.is::<For>(op) || ir.is::<Block>(op)) {
         return refuse("its dataflow region is inside a loop or block".into(), ir.loc(outer));
     }
-    match Captures::of(ir, &[statement]).unfit(ir) {
+    match unfit(ir, statement) {
         Some((buffer, why)) => {
             refuse(format!("{} cannot be passed, as {why}", ir.show(&buffer)), ir.value_loc(buffer))
         }

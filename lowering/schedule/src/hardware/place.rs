@@ -1,6 +1,6 @@
 //! `sched.place`: cutting the graph of a function's stages into a host's part and a device's.
 
-use super::function::{Captures, extract};
+use super::function::{captures, extract, unfit};
 use super::{Design, label};
 use crate::checks::first_check;
 use crate::{Primitive, Schedule, Step};
@@ -126,7 +126,7 @@ impl Cut {
                 );
             } else if !ir.results(op).is_empty() {
                 return refuse(format!("the `{}` that holds it gives a value", ir.name(op)), ir.loc(op));
-            } else if let Some((buffer, why)) = Captures::of(ir, &[op]).unfit(ir) {
+            } else if let Some((buffer, why)) = unfit(ir, op) {
                 return refuse(
                     format!("{} cannot be passed, as {why}", ir.show(&buffer)),
                     ir.value_loc(buffer),
@@ -180,7 +180,7 @@ impl Cut {
         self.delayed.iter().rev().for_each(|op| ir.insert(current(op), Place::After(last)));
 
         // The device takes the directives on its buffers, and the temporaries that it alone uses.
-        let captures = Captures::of(ir, &device);
+        let captures = captures(ir, &device);
         let mut moved: Set<Op> = device.iter().copied().collect();
         for &value in captures.passed.iter().chain(captures.repeated.iter().flat_map(|&op| ir.results(op))) {
             let users = ir.users(value).into_iter().filter_map(|op| ir.ancestor_in(entry, op));

@@ -76,7 +76,7 @@ impl Window {
 
     /// The window under as many of the loops from `at` inwards as move it.
     fn find(ir: &Body, buffer: Value, reads: &[Access], at: For) -> Option<Window> {
-        let nest = std::iter::successors(Some(at), |each| ir.cast(ir.only_op(each.body(ir))?)).collect_vec();
+        let nest = terrace_dialects::tir::perfect_nest(ir, at);
         (1..=nest.len()).rev().find_map(|depth| Window::under(ir, buffer, reads, &nest[..depth]))
     }
 }

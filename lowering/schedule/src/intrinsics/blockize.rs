@@ -4,7 +4,7 @@ use crate::find::loops_around;
 use crate::nest::{add_guard, blocks_with_init, derived_name, instantiate, sweep, unused_block_name};
 use crate::reductions::split_off_init;
 use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
-use terrace::{Atom, Body, Builder, Cond, Expr, Map, Mapping, Name, Op, Place, Result, Value, interface, op};
+use terrace::{Atom, Body, Builder, Expr, Map, Mapping, Name, Op, Place, Result, Value, interface, op};
 use terrace_analysis::{accesses, conflicts, resolve};
 use terrace_dialects::sched::{block, r#loop};
 use terrace_dialects::tir::{AxisKind, Block, For, Init, InitPlan};
@@ -153,7 +153,7 @@ fn demote_dependent(ir: &Body, top: Op, axes: &mut [Coordinate]) {
     for both in conflicts(ir, &all, &all, scope) {
         for (kind, _, binding) in axes.iter_mut().filter(|axis| axis.0 == AxisKind::Spatial) {
             let at = resolve(ir, binding);
-            if both.is_possible(&[Cond::lt(&at, both.in_second(&at))]) {
+            if both.is_possible_along(&at) {
                 *kind = AxisKind::Ordered;
             }
         }

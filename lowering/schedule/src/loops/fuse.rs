@@ -4,7 +4,7 @@ use crate::nest::{blocks_with_init, check_serial, derived_name, dissolve, reduce
 use crate::schedule::values;
 use crate::{LoopHandle, Primitive, Schedule, Step};
 use itertools::Itertools;
-use terrace::{Builder, Cond, Expr, Name, Op, Place, Result, Value, ensure, error, interface, op};
+use terrace::{Builder, Expr, Name, Op, Place, Result, Value, ensure, error, interface, op};
 use terrace_analysis::Facts;
 use terrace_dialects::sched::r#loop;
 use terrace_dialects::tir::{For, replace_index};
@@ -28,9 +28,7 @@ impl Primitive for Fuse {
         let (ir, outer, inner) = (&mut *step.ir, loops[0], loops[loops.len() - 1]);
         let facts = Facts::at(ir, outer.op());
         // Two negative extents must not multiply to a positive one.
-        let at_least_zero =
-            |count: Expr| if facts.proves(&Cond::ge(&count, 0)) { count } else { count.maximum(0) };
-        let counts: Vec<_> = loops.iter().map(|each| at_least_zero(each.extent(ir))).collect();
+        let counts: Vec<_> = loops.iter().map(|each| facts.at_least_zero(&each.extent(ir))).collect();
         let total = counts.iter().try_fold(Expr::from(1), |total, count| total.checked_mul(count));
         let total =
             total.ok_or_else(|| error!(step.loc, "the extent of the fused loop overflows 64 bits"))?;

@@ -83,7 +83,7 @@ fn check_separable(step: &Step<'_>, each: For, front: &[Op], back: &[Op], messag
     let [front, back] =
         [front, back].map(|ops| ops.iter().flat_map(|&op| accesses(ir, op)).collect::<Vec<_>>());
     let mut all = conflicts(ir, &back, &front, each.op());
-    let swapped = all.find(|both| both.is_possible(&[Cond::lt(&variable, both.in_second(&variable))]));
+    let swapped = all.find(|both| both.is_possible_along(&variable));
     swapped.map_or(Ok(()), |both| Err(both.refuse(step.loc, message)))
 }
 

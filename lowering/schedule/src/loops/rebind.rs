@@ -1,10 +1,10 @@
-//! `sched.rebind` and `sched.unit_loop`: bringing a block and its loops into line.
+//! `sched.rebind`: bringing a block and its loops into line.
 
-use crate::nest::{build_loops, derived_name, reduces_over};
-use crate::{BlockHandle, LoopHandle, Primitive, Schedule, Step};
-use terrace::{Builder, Expr, Loc, Mapping, Name, Op, Result, Type, Value, interface, op};
+use crate::nest::{derived_name, reduces_over};
+use crate::{BlockHandle, Primitive, Schedule, Step};
+use terrace::{Loc, Mapping, Name, Op, Result, Type, Value, interface, op};
 use terrace_analysis::{Facts, check_block_claim, own_nest};
-use terrace_dialects::sched::{HANDLE, block, r#loop};
+use terrace_dialects::sched::block;
 use terrace_dialects::tir::{Axis, AxisKind, Block, For, replace_index};
 
 /// Gives a block one axis for each of its own loops, in place of the axes that it had. After
@@ -86,35 +86,9 @@ fn loops_by_kind(step: &Step<'_>, block: Block) -> Result<Vec<(AxisKind, For)>> 
     Ok(found)
 }
 
-/// Puts a loop that runs once around a loop, or around all the loops that a block has to itself. It
-/// gives a scalar something to be bound by, or to be computed at.
-#[op("sched.unit_loop", format = "$around")]
-pub struct UnitLoop {
-    #[operand(is = HANDLE)]
-    around: Value,
-    #[result(type = r#loop())]
-    once: Value,
-}
-
-#[interface]
-impl Primitive for UnitLoop {
-    fn apply(&self, step: &mut Step<'_>) -> Result<Vec<Op>> {
-        let (inner, ir) = (step.op(self.around(step.text)), &mut *step.ir);
-        let top = ir.cast::<Block>(inner).map_or(inner, |block| own_nest(ir, block).0);
-        let (loops, inside) = build_loops(&mut Builder::before(ir, top), [("once".into(), Expr::from(1))]);
-        ir.insert(top, inside);
-        Ok(vec![loops[0].op()])
-    }
-}
-
 impl Schedule<'_> {
     /// `sched.rebind`
     pub fn rebind(&mut self, target: BlockHandle) -> Result<()> {
         self.run(|b| Rebind::build(b, target.0)).map(drop)
-    }
-
-    /// `sched.unit_loop`, around a loop or a block.
-    pub fn unit_loop(&mut self, around: impl Into<Value>) -> Result<LoopHandle> {
-        Ok(self.run_for_loops(|b| UnitLoop::build(b, around.into()))?[0])
     }
 }

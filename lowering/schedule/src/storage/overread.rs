@@ -3,9 +3,8 @@
 use crate::Step;
 use crate::nest::is_repeated;
 use terrace::{Body, Op, Result, Value};
-use terrace_analysis::{Access, Facts, accesses, coverage};
-use terrace_dialects::func::Func;
-use terrace_dialects::tir::{self, Alloc, For, RESULT_ATTR, Store};
+use terrace_analysis::{Access, Facts, accesses, coverage, earlier_statement};
+use terrace_dialects::tir::{self, Alloc, For, Store, is_result};
 
 /// Makes a new block's reads legal, or refuses it.
 pub(crate) fn permit(step: &mut Step<'_>, copy: tir::Block) -> Result<()> {
@@ -52,26 +51,12 @@ pub(crate) fn check_exact(step: &Step<'_>, buffer: Value) -> Result<()> {
     }
 }
 
-fn is_result(ir: &Body, buffer: Value) -> bool {
-    Func::of(ir).is_some_and(|function| {
-        let position = function.parameters(ir).iter().position(|&parameter| parameter == buffer);
-        position.is_some_and(|position| function.parameter_attrs(ir, position).get(RESULT_ATTR).is_some())
-    })
-}
-
 fn is_complete_before(ir: &Body, buffer: Value, op: Op) -> bool {
     let writes = |user: &Op| accesses(ir, *user).iter().any(|access| access.writes);
     ir.users(buffer)
         .into_iter()
         .filter(writes)
         .all(|writer| earlier_statement(ir, writer, op).is_some_and(|top| !is_repeated(ir, top)))
-}
-
-/// The statement that holds `op`, if it comes before one in the same block that holds `later`.
-fn earlier_statement(ir: &Body, op: Op, later: Op) -> Option<Op> {
-    let beside = |op: Op| Some((op, ir.ancestor_in(ir.block_of(op)?, later)?));
-    let (own, other) = std::iter::once(op).chain(ir.ancestors(op)).find_map(beside)?;
-    ir.is_before(own, other).then_some(own)
 }
 
 /// Succeeds if the op is a block's store at its own point, and has run for the element that is read.

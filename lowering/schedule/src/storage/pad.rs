@@ -157,7 +157,7 @@ fn before_widening(ir: &Body, at: Use) -> Use {
 }
 
 fn is_plus_zero(ir: &Body, value: Value) -> bool {
-    ir.constant(value) == Some(Combiner::Sum.start(ir.ty(value)))
+    ir.constant(value) == Some(terrace_dialects::zero_of(ir.ty(value)))
 }
 
 /// Whether an operand is a load whose own guard makes it +0 where a condition fails.

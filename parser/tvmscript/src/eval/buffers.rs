@@ -1,13 +1,14 @@
 //! The ways to declare a buffer: as a parameter, or as fresh storage.
 
 use super::Arguments;
-use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, dense_strides};
+use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type};
 use crate::dtype::{DType, Number};
 use crate::limits::MAX_SHAPE_FACTORS;
 use crate::object::{Item, Object};
 use crate::read::Reader;
 use crate::term::{Kind, Term};
 use std::rc::Rc;
+use terrace_dialects::dense_strides;
 use terrace_dialects::tir::{self, Alloc, BufferType, Scope};
 use terrace_ir::{
     Attr, AttrKind, Datum, Dense, Expr, Int, Loc, Result, Type, TypeKind, Validate, Value, bail, ensure,

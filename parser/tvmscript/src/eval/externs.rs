@@ -89,7 +89,7 @@ impl Reader<'_> {
     fn passed(&mut self, item: &Item, is_c: bool) -> Result<Passed> {
         Ok(match &item.object {
             Object::Buffer(buffer) => {
-                let is_dense = buffer.strides == crate::buffer::dense_strides(&buffer.shape);
+                let is_dense = buffer.strides == terrace_dialects::dense_strides(&buffer.shape);
                 ensure!(is_c || is_dense, item.loc, "cannot pass an array with strides");
                 let lanes = (buffer.dtype.lanes > 1).then(|| buffer.dtype.lanes.into());
                 let shape = is_dense.then(|| buffer.shape.iter().cloned().chain(lanes).collect());

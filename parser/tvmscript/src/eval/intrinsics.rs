@@ -6,7 +6,7 @@ use crate::object::{Item, Object};
 use crate::operator::Operator::{self, *};
 use crate::term::{Kind, Term};
 use terrace_dialects::math;
-use terrace_ir::{FloatKind, Loc, OpName, Result, TypedOp, bail, ensure};
+use terrace_ir::{Loc, OpName, Result, TypedOp, bail, ensure};
 
 /// The op on floats that TVM and C call by this name, and how many operands it takes.
 pub(super) fn float_function(name: &str) -> Option<(OpName, usize)> {
@@ -190,11 +190,10 @@ fn extreme(name: &str, item: &Item, loc: Loc) -> Result<Term> {
             loc,
         ));
     };
-    let greatest = |kind: FloatKind| kind.decode(kind.encode(f64::INFINITY) - 1);
     let value = match name {
         "infinity" => f64::INFINITY,
-        "max_value" => greatest(kind),
-        _ => -greatest(kind),
+        "max_value" => kind.greatest_finite(),
+        _ => -kind.greatest_finite(),
     };
     Ok(Term::leaf(Kind::Float(value), dtype, loc))
 }

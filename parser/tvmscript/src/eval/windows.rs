@@ -2,13 +2,14 @@
 
 use super::Arguments;
 use super::buffers::checked;
-use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, dense_strides, shifted};
+use crate::buffer::{Buffer, Description, Layout, Pointer, buffer_type, shifted};
 use crate::dtype::DType;
 use crate::object::Object;
 use crate::read::Reader;
 use crate::term::{Kind, Term};
 use itertools::Itertools;
 use std::rc::Rc;
+use terrace_dialects::dense_strides;
 use terrace_dialects::tir::{BufferType, View};
 use terrace_ir::{Expr, Loc, Result, ensure};
 

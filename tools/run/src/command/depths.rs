@@ -15,7 +15,7 @@ pub(super) fn find(
     arguments: &Arguments,
 ) -> Result<Vec<StreamDepth>, Failure> {
     choice.check(module).map_err(Failure::Usage)?;
-    let mut design = reached_from(module, entry)?;
+    let mut design = reached_from(module, entry, choice)?;
     schedule(&mut design, &Target::new(Kind::Hls), choice)?;
     Ok(stream_depths(&design, entry, arguments)?)
 }

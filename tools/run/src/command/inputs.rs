@@ -34,7 +34,7 @@ pub fn given_extents(given: &[(Name, i64)], signature: &Signature) -> Result<Ext
     require_extents(signature, &extents).map(|()| extents)
 }
 
-pub(crate) fn dimensions(given: &[(Name, i64)], signature: &Signature) -> Result<Extents, Failure> {
+fn dimensions(given: &[(Name, i64)], signature: &Signature) -> Result<Extents, Failure> {
     let names = signature.extent_names();
     if let Some((name, _)) = given.iter().find(|(name, _)| !names.contains(name)) {
         let known = if names.is_empty() { "none".into() } else { names.iter().join(", ") };
@@ -49,7 +49,7 @@ pub(crate) fn dimensions(given: &[(Name, i64)], signature: &Signature) -> Result
     Ok(given.iter().copied().unique().collect())
 }
 
-pub(crate) fn require_extents(signature: &Signature, extents: &Extents) -> Result<(), Failure> {
+fn require_extents(signature: &Signature, extents: &Extents) -> Result<(), Failure> {
     let missing: Vec<_> =
         signature.extent_names().into_iter().filter(|&name| extents.get(name).is_none()).collect();
     if missing.is_empty() {

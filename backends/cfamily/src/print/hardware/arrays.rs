@@ -1,14 +1,14 @@
 //! Buffers as arrays. One of constant shape keeps its axes, so that a partition can name them.
 
 use super::super::Printer;
-use super::super::storage::{Buffer, constant_length};
+use super::super::storage::Buffer;
 use crate::flavour::Space;
 use itertools::Itertools;
 use terrace_analysis::is_top;
-use terrace_dialects::func::Func;
+use terrace_dialects::func::attrs_of_parameter;
 use terrace_dialects::hls::{Port, Protocol};
 use terrace_dialects::rt;
-use terrace_dialects::tir::{Alloc, BufferType, Load, View, storage_of};
+use terrace_dialects::tir::{Alloc, BufferType, Load, View, constant_length, storage_of};
 use terrace_ir::{Body, Expr, Result, Value, bail, ensure};
 
 /// No chip comes near this, and simulation keeps arrays on stacks.
@@ -80,11 +80,8 @@ impl Printer<'_, '_> {
     /// Whether the buffer is behind an `axis` port, or is whatever a caller passes.
     pub(super) fn may_be_queue(&mut self, buffer: Value) -> bool {
         let (ir, storage) = (self.ir, storage_of(self.ir, buffer));
-        let function = Func::of(ir).expect("only functions are printed");
-        let Some(position) = function.parameters(ir).iter().position(|&it| it == storage) else {
-            return false;
-        };
-        match Port::among(function.parameter_attrs(ir, position)) {
+        let Some(attrs) = attrs_of_parameter(ir, storage) else { return false };
+        match Port::among(attrs) {
             Some(port) => port.protocol == Protocol::Stream,
             None => !ir.is_public(ir.root()) && !is_top(ir, self.unit.design().symbols),
         }

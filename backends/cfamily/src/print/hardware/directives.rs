@@ -1,11 +1,10 @@
 //! Pragmas. A directive that none can say is a warning at its line.
 
 use super::super::Printer;
-use super::super::storage::constant_length;
 use super::arrays::is_viewed;
 use itertools::Itertools;
 use terrace_dialects::hls::{self, Memory, Partition, Port, Protocol, Resource};
-use terrace_dialects::tir::{BufferType, For, LoopKind, View};
+use terrace_dialects::tir::{BufferType, For, LoopKind, View, constant_length};
 use terrace_ir::{Op, Result, Value, ensure};
 
 const ON_HOST: &str = "it is in code that runs on the host";

@@ -13,13 +13,11 @@ pub(crate) use functions::{Callee, Passing};
 use super::{Printer, Unit};
 use crate::flavour::Flavour;
 use crate::names::Namer;
-use itertools::Itertools;
-use terrace_dialects::func::{self, Func};
 use terrace_dialects::hls::{Ip, StreamType};
 use terrace_dialects::tir::BufferType;
 use terrace_dialects::{number_width, rt};
 use terrace_ir::{
-    Body, Diagnostic, Expr, Loc, Map, Op, Result, Severity, Symbol, Symbols, Type, Value, bail, ensure,
+    Diagnostic, Expr, Loc, Map, Op, Result, Severity, Symbol, Symbols, Type, Value, bail, ensure,
 };
 
 /// Where code runs.
@@ -90,8 +88,9 @@ pub(crate) fn print_side<'a>(
         unit.spell.template_prefix = "terrace_host_";
     }
     unit.design = Some(Design { side, symbols, globals, outlined, callees, printed });
-    for &root in roots {
-        unit.add_reached(root, Loc::UNKNOWN, &names, &mut Vec::new())?;
+    let done = earlier.roots.iter().map(|callee| callee.symbol).collect();
+    for (ir, function) in rt::reached(symbols, "hls", roots.iter().map(|&root| (root, Loc::UNKNOWN)), done)? {
+        unit.add_hardware_function(ir, function, names.get(&Symbol(function.sym_name(ir))).cloned())?;
     }
     let Design { printed, callees, globals, .. } = unit.design.take().expect("it was just set");
     let roots = roots.iter().map(|root| callees[root].clone()).collect();
@@ -101,37 +100,6 @@ pub(crate) fn print_side<'a>(
 impl<'a> Unit<'a> {
     fn design(&mut self) -> &mut Design<'a> {
         self.design.as_mut().expect("only hardware is printed here")
-    }
-
-    /// Prints a function after those that it calls.
-    fn add_reached(
-        &mut self,
-        symbol: Symbol,
-        loc: Loc,
-        roots: &Map<Symbol, String>,
-        path: &mut Vec<Symbol>,
-    ) -> Result<()> {
-        if self.design().callees.contains_key(&symbol) {
-            return Ok(());
-        }
-        if let Some(start) = path.iter().position(|&outer| outer == symbol) {
-            let cycle = path[start..].iter().join(" calls ");
-            bail!(loc, "the hls target does not compile recursion: {cycle} calls {symbol}");
-        }
-        let (ir, function): (&'a Body, Func) = func::callee(self.design().symbols, symbol, loc)?;
-        ensure!(
-            function.entry(ir).is_some(),
-            loc,
-            "expected a function with a body, found that {symbol} is only declared"
-        );
-        path.push(symbol);
-        for op in ir.pre_order(ir.root()) {
-            if let Some(callee) = rt::callee_of(ir, op) {
-                terrace_ir::recurse(|| self.add_reached(callee, ir.loc(op), roots, path))?;
-            }
-        }
-        path.pop();
-        self.add_hardware_function(ir, function, roots.get(&symbol).cloned())
     }
 }
 

@@ -4,8 +4,9 @@ mod stall;
 
 use super::Frame;
 use super::tasks::Tasks;
+use crate::StreamDepth;
 use crate::bounds::Spread;
-use crate::flow::{Flow, Member, Plan, StreamDepth};
+use crate::flow::{Flow, Member, Plan};
 use std::collections::{BTreeMap, VecDeque};
 use terrace_ir::{Datum, Loc, Result, ensure, error};
 

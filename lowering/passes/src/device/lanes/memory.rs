@@ -4,11 +4,9 @@ use super::{ACCESS_BYTES, Splitter, conditions_of, expr_of, extract_all, runs};
 use itertools::Itertools;
 use terrace_analysis::{Facts, known_factor, position_in_storage};
 use terrace_dialects::arith::{self, AndI};
-use terrace_dialects::element_bytes;
 use terrace_dialects::simt::{ALIGNED_ATTR, swizzle_of};
-use terrace_dialects::tir::{
-    Alloc, BufferType, Gather, If, Load, Scatter, Scope, Store, VLoad, VStore, Yield, storage_of,
-};
+use terrace_dialects::tir::{Alloc, BufferType, If, Load, Scope, Store, VLoad, VStore, Yield, storage_of};
+use terrace_dialects::{element_bytes, tir};
 use terrace_ir::{Attr, Body, Builder, Cond, Expr, Op, Relation, Type, Value};
 
 /// A vector access, lane by lane.
@@ -83,17 +81,8 @@ fn branch(
 impl Splitter {
     /// `None` if the op is no vector access.
     pub(super) fn split_access(&mut self, b: &mut Builder<'_>, op: Op) -> Option<()> {
-        let (buffer, stored, offsets, mask, otherwise) = if let Some(it) = b.cast::<VLoad>(op) {
-            (it.buffer(b), None, None, it.mask(b), it.otherwise(b))
-        } else if let Some(it) = b.cast::<VStore>(op) {
-            (it.buffer(b), Some(it.value(b)), None, it.mask(b), None)
-        } else if let Some(it) = b.cast::<Gather>(op) {
-            (it.buffer(b), None, Some(it.offsets(b)), it.mask(b), it.otherwise(b))
-        } else {
-            let it = b.cast::<Scatter>(op)?;
-            (it.buffer(b), Some(it.value(b)), Some(it.offsets(b)), it.mask(b), None)
-        };
-        let ty = b.ty(stored.unwrap_or_else(|| b.results(op)[0]));
+        let tir::Access { buffer, value, offsets, mask, otherwise } = tir::Access::of(b, op)?;
+        let (ty, stored) = (b.ty(value), b.results(op).is_empty().then_some(value));
         let (count, first) = (ty.lanes()?, b.index_field(op, "indices"));
         let values = match stored.or(otherwise) {
             Some(vector) => self.lanes(b, vector),

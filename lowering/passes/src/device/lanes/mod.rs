@@ -4,7 +4,7 @@
 mod memory;
 
 use itertools::Itertools;
-use terrace_dialects::arith::{self, AddF, AddI, AndI, CmpI, DivF, IntPredicate, MulF, MulI, SubF, SubI};
+use terrace_dialects::arith::{self, AddF, AddI, AndI, CmpI, DivF, MulF, MulI, SubF, SubI};
 use terrace_dialects::math::Fma;
 use terrace_dialects::simt::Launch;
 use terrace_dialects::tir::{
@@ -98,16 +98,8 @@ fn as_index(b: &mut Builder<'_>, op: Op, operands: &[Value]) -> Option<Value> {
         let sum = if b.is::<AddI>(op) { x + y } else { x - y };
         return Some(index_value(b, &sum));
     }
-    let condition = match b.cast::<CmpI>(op)?.predicate(b) {
-        IntPredicate::Eq => Cond::equal(x, y),
-        IntPredicate::Ne => Cond::unequal(x, y),
-        IntPredicate::Slt => Cond::lt(x, y),
-        IntPredicate::Sle => Cond::le(x, y),
-        IntPredicate::Sgt => Cond::gt(x, y),
-        IntPredicate::Sge => Cond::ge(x, y),
-        _ => return None,
-    };
-    Some(Holds::emit(b, &[condition]))
+    let predicate = b.cast::<CmpI>(op)?.predicate(b);
+    (!predicate.is_unsigned()).then(|| Holds::emit(b, &[predicate.on_indices(x, y)]))
 }
 
 fn extract_all(b: &mut Builder<'_>, vector: Value) -> Vec<Value> {

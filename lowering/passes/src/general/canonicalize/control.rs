@@ -3,7 +3,9 @@
 use super::indices::undecided;
 use super::{holds_block, integer, is_integer, require};
 use crate::splice::replace_by_block;
-use terrace_dialects::tir::{self, Alloc, Assert, For, If, Prefetch, Scatter, Store, VStore, View, While};
+use terrace_dialects::tir::{
+    self, Alloc, Assert, For, If, Prefetch, Scatter, Store, VStore, View, While, users_of_storage,
+};
 use terrace_rewrite::{Decline, Rewriter, canonicalization};
 
 canonicalization!(
@@ -81,20 +83,14 @@ fn true_assertion(op: Assert, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// The writes to an allocation that nothing reads go, which leaves it dead.
 fn unread_buffer(op: Alloc, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (mut buffers, mut writes) = (vec![op.buffer(rw)], Vec::new());
-    while let Some(buffer) = buffers.pop() {
-        for user in rw.uses(buffer).map(|at| at.op) {
-            if let Some(view) = rw.cast::<View>(user) {
-                buffers.push(view.buffer(rw));
-                continue;
-            }
-            let stores = rw.is::<Store>(user) || rw.is::<VStore>(user) || rw.is::<Scatter>(user);
-            require(
-                (stores || rw.is::<Prefetch>(user)) && rw.enclosing::<tir::Block>(user).is_none(),
-                "the buffer is read, or is written in a block",
-            )?;
-            writes.push(user);
-        }
+    let mut writes = users_of_storage(rw, op.buffer(rw));
+    writes.retain(|&user| !rw.is::<View>(user));
+    for &user in &writes {
+        let stores = rw.is::<Store>(user) || rw.is::<VStore>(user) || rw.is::<Scatter>(user);
+        require(
+            (stores || rw.is::<Prefetch>(user)) && rw.enclosing::<tir::Block>(user).is_none(),
+            "the buffer is read, or is written in a block",
+        )?;
     }
     writes.into_iter().for_each(|write| rw.erase(write));
     Some(())

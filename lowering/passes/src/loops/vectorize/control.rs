@@ -2,8 +2,9 @@
 
 use super::Mask;
 use super::lanes::{Lanes, both};
+use crate::low::calculate::Calculate;
 use terrace_dialects::Combiner;
-use terrace_dialects::arith::{self, OrI, Select, XOrI};
+use terrace_dialects::arith::{self, OrI, Select};
 use terrace_dialects::tir::{Assert, For, If, Reduce, Yield};
 use terrace_ir::{Block, Builder, Cond, Place, Result, Traits, Type, Value, ensure};
 
@@ -43,7 +44,7 @@ impl Lanes {
             copy.results(builder).to_vec()
         } else if let Some(otherwise) = otherwise {
             let taken = self.truth(builder, condition, &guard)?;
-            let (on, skipped) = (both(builder, mask, taken), not(builder, taken));
+            let (on, skipped) = (both(builder, mask, taken), builder.not(taken));
             let off = both(builder, mask, skipped);
             let (yes, no) =
                 (self.masked(builder, then, on, &types)?, self.masked(builder, otherwise, off, &types)?);
@@ -74,7 +75,7 @@ impl Lanes {
         let (condition, message) = (assertion.condition(builder), assertion.message(builder));
         let mut passes = self.vector(builder, condition)?;
         if let Some(mask) = mask {
-            let off = not(builder, mask);
+            let off = builder.not(mask);
             passes = OrI::emit(builder, passes, off);
         }
         let all = Reduce::emit(builder, Combiner::And, passes, Type::bool());
@@ -130,10 +131,4 @@ impl Lanes {
         }
         Ok(block)
     }
-}
-
-fn not(builder: &mut Builder<'_>, truth: Value) -> Value {
-    let ty = builder.ty(truth);
-    let all = arith::int(builder, -1i64, ty);
-    XOrI::emit(builder, truth, all)
 }

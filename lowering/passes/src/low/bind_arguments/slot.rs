@@ -30,13 +30,10 @@ pub(super) enum Home {
 
 /// The first use of a buffer that is not as an argument of a kernel.
 fn host_use(ir: &Body, buffer: Value, symbols: &Symbols<'_>) -> Option<Loc> {
-    ir.users(buffer).into_iter().find_map(|user| match ir.cast::<tir::View>(user) {
-        Some(view) => terrace_ir::recurse(|| host_use(ir, view.buffer(ir), symbols)),
-        None => {
-            let callee = rt::callee_of(ir, user).and_then(|name| symbols.body(name.0));
-            callee.and_then(launch_of).is_none().then(|| ir.loc(user))
-        }
-    })
+    let is_launch =
+        |user| rt::callee_of(ir, user).and_then(|name| launch_of(symbols.body(name.0)?)).is_some();
+    let mut users = tir::users_of_storage(ir, buffer).into_iter();
+    users.find(|&user| !ir.is::<tir::View>(user) && !is_launch(user)).map(|user| ir.loc(user))
 }
 
 pub(super) struct Slot {
@@ -102,7 +99,7 @@ pub(super) fn slots_of(ir: &Body, function: Func, symbols: &Symbols<'_>, is_cuda
             None => Passing::BoxedScalar,
         };
         let name = parameter.and_then(|parameter| ir.value_name(parameter));
-        let is_named = name.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_named = parameter.and_then(|parameter| ir.value_word(parameter));
         slots.push(Slot {
             position: position as i64,
             passing,

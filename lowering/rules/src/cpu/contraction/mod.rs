@@ -10,11 +10,13 @@ use super::{filling, lanes, threads};
 use crate::pattern::{Pattern, Subscripts};
 use crate::product::{Product, Roles, in_groups, no_product, variant};
 use crate::steps::{
-    continues_from_output, innermost, is_first_read, pattern_of, size_of, start_afresh, written_by,
+    continues_from_output, innermost, is_first_read, live_block, pattern_of, size_of, start_afresh,
+    written_by,
 };
 use terrace_analysis::{fits_signed, updates};
+use terrace_dialects::Combiner;
+use terrace_dialects::arith::MulI;
 use terrace_dialects::tir::Scope;
-use terrace_dialects::{Combiner, arith::MulI};
 use terrace_ir::{Body, Cond, Result, Type};
 use terrace_schedule::{BlockHandle, BufferName, LoopHandle, Schedule};
 use terrace_target::{Arch, Cpu};
@@ -191,7 +193,7 @@ fn adds_short_products(ir: &Body, pattern: &Pattern) -> bool {
 /// Vectorizes the innermost loop of a block that has more than one iteration.
 fn vectorize_innermost(s: &mut Schedule<'_>, block: BlockHandle, lanes: i64) -> Result<()> {
     let (loops, [last]) = (s.loops(block)?, innermost(s, block)?);
-    let own = terrace_analysis::own_nest(s.ir(), s.block_of(block).expect("no step consumed it")).1.len();
+    let own = terrace_analysis::own_nest(s.ir(), live_block(s, block)).1.len();
     let last = loops.into_iter().rev().take(own).find(|&each| size_of(s, each) != Some(1)).unwrap_or(last);
     let lane =
         if size_of(s, last).is_some_and(|size| size <= lanes) { last } else { s.split(last, lanes)?[1] };

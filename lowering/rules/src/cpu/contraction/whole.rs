@@ -14,7 +14,7 @@ use super::{Kernel, transpose_in_squares, vectorize_innermost};
 use crate::cpu::even_part;
 use crate::pattern::Subscripts;
 use crate::product::no_product;
-use crate::steps::{ceil_div, innermost, size_of, written_by};
+use crate::steps::{ceil_div, innermost, live_block, live_loop, size_of, written_by};
 use terrace_analysis::{own_nest, updates};
 use terrace_dialects::tir::Load;
 use terrace_ir::{Body, Cond, Result};
@@ -179,7 +179,7 @@ fn blocks(
 }
 
 fn own_loops(s: &mut Schedule<'_>, block: BlockHandle) -> Result<Vec<LoopHandle>> {
-    let (mut loops, found) = (s.loops(block)?, s.block_of(block).expect("no step consumed it"));
+    let (mut loops, found) = (s.loops(block)?, live_block(s, block));
     loops.drain(..loops.len() - own_nest(s.ir(), found).1.len());
     Ok(loops)
 }
@@ -223,7 +223,7 @@ fn arrange_block(
     s.reorder(&[outer, panels, window, lines].concat())?;
     s.vectorize(lane)?;
     if let Some(&step) = outer.last() {
-        let buffer = BufferName::of(s.ir(), s.loop_of(step).expect("no step consumed it"), source);
+        let buffer = BufferName::of(s.ir(), live_loop(s, step), source);
         _ = s.prefetch(copy, buffer, step, if window.is_empty() { RUNS_AHEAD } else { 1 });
     }
     Ok(())
