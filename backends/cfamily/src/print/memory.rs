@@ -6,9 +6,9 @@ use super::storage::{Buffer, position};
 use crate::spell::{Lanes, Run};
 use crate::term::Term;
 use crate::types::CType;
-use terrace_dialects::number_width;
 use terrace_dialects::simt::{ALIGNED_ATTR, PIECE_BYTES, SWIZZLE_ROWS};
-use terrace_dialects::tir::{Access, Load, Prefetch, Store};
+use terrace_dialects::tir::{Access, Load, Prefetch, Store, short_even_step};
+use terrace_dialects::{arith, number_width};
 use terrace_ir::{Expr, Op, Value};
 
 impl Printer<'_, '_> {
@@ -93,14 +93,14 @@ impl Printer<'_, '_> {
         self.out.line(format!("terrace_prefetch({name}, {at}, sizeof *{name});"));
     }
 
-    fn lanes(&mut self, op: Op, access: &Access) -> Lanes {
+    fn lanes(&mut self, at: &Expr, access: &Access) -> Lanes {
         let (ty, Buffer { name, item, .. }) =
             (self.ir.ty(access.value), self.buffers[&access.buffer].clone());
         Lanes {
             ty: item.with_lanes(CType::of(ty).lanes),
             count: ty.lanes().expect("verified to be a vector") as u32,
             pointer: name,
-            position: self.index(&position(self.ir, access.buffer, op)),
+            position: self.index(at),
             offsets: access.offsets.map(|offsets| self.term(offsets)),
             mask: access.mask.map(|mask| self.term(mask)),
         }
@@ -136,12 +136,25 @@ impl Printer<'_, '_> {
         } else if self.is_on_device() {
             let run = self.run(op, &access);
             self.spell().read_run(&run)
+        } else if let Some(read) = self.read_spaced(op, &access) {
+            read
         } else {
-            let lanes = self.lanes(op, &access);
+            let lanes = self.lanes(&position(self.ir, access.buffer, op), &access);
             let otherwise = access.mask.map(|_| self.fallback(&access, lanes.ty));
             self.spell().read_vector(&lanes, otherwise)
         };
         self.as_read(read, access.value)
+    }
+
+    fn read_spaced(&mut self, op: Op, access: &Access) -> Option<Term> {
+        let (ir, count) = (self.ir, self.ir.ty(access.value).lanes()? as u32);
+        let (first, step) = short_even_step(ir, access.offsets?)?;
+        (count.is_power_of_two() && count >= step).then_some(())?;
+        let mask = access.mask.filter(|&mask| !arith::is_int(ir, mask, -1));
+        let at = position(ir, access.buffer, op) + first;
+        let lanes = self.lanes(&at, &Access { offsets: None, mask, ..*access });
+        let otherwise = mask.map(|_| self.fallback(access, lanes.ty));
+        Some(self.spell().read_spaced(&lanes, step, otherwise))
     }
 
     pub(super) fn write_vector(&mut self, op: Op) {
@@ -156,7 +169,7 @@ impl Printer<'_, '_> {
             let run = self.run(op, &access);
             self.spell().write_run(&run, &value)
         } else {
-            let lanes = self.lanes(op, &access);
+            let lanes = self.lanes(&position(self.ir, access.buffer, op), &access);
             format!("{};", self.spell().write_vector(&lanes, value))
         };
         self.statement(statement);

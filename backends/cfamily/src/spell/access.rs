@@ -55,6 +55,52 @@ impl Speller<'_> {
         call(&name, lanes, &arguments)
     }
 
+    /// Elements `step` apart, from whole vectors and shuffles. The loads reach from the first element to the last,
+    /// and so stay in the buffer. `lanes` has no offsets and no padding.
+    pub(crate) fn read_spaced(&mut self, lanes: &Lanes, step: u32, otherwise: Option<Term>) -> Term {
+        let (ty, count, mut arguments) = (lanes.ty, lanes.count, self.arguments(lanes));
+        arguments.extend(otherwise.map(|otherwise| ("value", otherwise)));
+        let name = self.helper(&lanes.stem(&format!("load_every{step}"), ""), ty, |spell| {
+            let mask = arguments.iter().find(|(name, _)| *name == "mask");
+            let mask = mask.map(|(name, mask)| Term::primary(*name, mask.ty).like(mask));
+            let (spelled, mut body) = (spell.ty(ty), String::new());
+            let [picked, piece] = ["picked", "piece"].map(|name| Term::primary(name, ty));
+            for part in 0..step {
+                let start = (part * count).min((count - 1) * step + 1 - count);
+                let wanted = (start..start + count).map(|at| if at % step == 0 { at / step } else { count });
+                let wanted = mask.as_ref().map(|mask| {
+                    let off = spell.zero(mask.ty).like(mask);
+                    spell.shuffle(mask, &off, count, &wanted.collect_vec())
+                });
+                let position = if mask.is_some() { format!("at + {start}") } else { start.to_string() };
+                let (position, zero) =
+                    (Term::primary(position, CType::INDEX), mask.as_ref().map(|_| spell.zero(ty)));
+                let run = Lanes { ty, count, pointer: "p".into(), position, offsets: None, mask: wanted };
+                let read = spell.read_vector(&run, zero);
+                // The first piece is thinned out with the second.
+                let earlier = |lane: u32| if part == 1 { (lane * step).min(count - 1) } else { lane };
+                let is_here = |lane: u32| lane * step / count == part;
+                let places = (0..count)
+                    .map(|lane| if is_here(lane) { count + lane * step - start } else { earlier(lane) });
+                body += &match part {
+                    0 => format!("{spelled} picked = {read}, piece;\n"),
+                    _ => format!(
+                        "piece = {read};\npicked = {};\n",
+                        spell.shuffle(&picked, &piece, count, &places.collect_vec())
+                    ),
+                };
+            }
+            let result =
+                mask.map_or(picked.clone(), |mask| spell.select(&mask, &picked, &Term::primary("value", ty)));
+            (
+                spelled,
+                format!("const {}", spell.parameters(lanes, &arguments)),
+                format!("{body}return {result};"),
+            )
+        });
+        call(&name, lanes, &arguments)
+    }
+
     pub(crate) fn write_vector(&mut self, lanes: &Lanes, value: Term) -> Term {
         let (stem, mut arguments) = (lanes.stem("store", "scatter"), self.arguments(lanes));
         arguments.push(("value", value));

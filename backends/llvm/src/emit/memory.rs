@@ -6,11 +6,10 @@ use super::types::Layout;
 use inkwell::attributes::AttributeLoc;
 use inkwell::values::CallSiteValue;
 use terrace_dialects::Shaped;
-use terrace_dialects::tir::{Gather, Load, Prefetch, Scatter, Store, VLoad, VStore, View, constant_length};
+use terrace_dialects::tir::{
+    Gather, Load, Prefetch, Scatter, Store, VLoad, VStore, View, constant_length, short_even_step,
+};
 use terrace_ir::{Expr, Value};
-
-/// The greatest distance between lanes at which loading all between them is quicker than a gather.
-const MAX_RUN_STEP: i64 = 4;
 
 /// The element that an op's indices name.
 #[derive(Clone, Copy)]
@@ -164,13 +163,9 @@ impl<'ctx> Emitter<'_, 'ctx> {
     /// to the last, and so stay in the buffer.
     fn gather_from_run(&self, gather: Gather) -> Option<Llvm<'ctx>> {
         let (ir, buffer, result) = (self.ir, gather.buffer(self.ir), gather.result(self.ir));
-        let offsets: Vec<i64> =
-            ir.constant(gather.offsets(ir))?.lanes().iter().map(|at| at.index()).collect();
-        let (first, step) = (offsets[0], offsets.get(1)?.checked_sub(offsets[0])?);
-        let is_even = offsets.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(step));
-        (is_even && (2..=MAX_RUN_STEP).contains(&step) && self.layout(buffer).is_standard()).then_some(())?;
-
-        let (lanes, step) = (offsets.len() as u32, step as u32);
+        let (first, step) =
+            short_even_step(ir, gather.offsets(ir)).filter(|_| self.layout(buffer).is_standard())?;
+        let lanes = ir.ty(result).lanes()? as u32;
         let (length, half) = ((lanes - 1) * step + 1, (lanes * step).div_ceil(2));
         let (position, mask) = (self.position(buffer, &gather.indices(ir)) + first, gather.mask(ir));
         let [low, high] = [0, length - half].map(|start| {

@@ -41,3 +41,12 @@ impl Access {
         Some(Access { buffer, value, offsets, mask, otherwise })
     }
 }
+
+/// The first of a gather's offsets and their step, if loading all between them is quicker than gathering.
+pub fn short_even_step(ir: &Body, offsets: Value) -> Option<(i64, u32)> {
+    const MAX_STEP: i64 = 4;
+    let offsets: Vec<i64> = ir.constant(offsets)?.lanes().iter().map(|at| at.index()).collect();
+    let step = offsets.get(1)?.checked_sub(offsets[0])?;
+    let is_even = offsets.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(step));
+    (is_even && (2..=MAX_STEP).contains(&step)).then_some((offsets[0], step as u32))
+}

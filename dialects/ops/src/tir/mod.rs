@@ -10,7 +10,7 @@ mod memory;
 mod vector;
 mod written;
 
-pub use access::Access;
+pub use access::{Access, short_even_step};
 pub use block::{Axis, AxisKind, Block, Init};
 pub use control::{Assert, Call, For, If, LoopKind, While, Yield, perfect_nest};
 pub use external::Extern;
