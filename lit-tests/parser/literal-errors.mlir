@@ -43,7 +43,7 @@
 
 // expected-error @below {{expected `:` and the type of the elements, found `}`}}
 "user.op"() {a = dense<1>} : () -> ()
-// expected-error @below {{expected a tensor or vector type whose sizes are all known, found tensor<?xi32>}}
+// expected-error @below {{expected a builtin type with fixed sizes, such as tensor<2x3xf32>, found tensor<?xi32>}}
 "user.op"() {a = dense<1> : tensor<?xi32>} : () -> ()
 // expected-error @below {{expected a list of 3 for this size of tensor<3xi32>, found a list of 2}}
 "user.op"() {a = dense<[1, 2]> : tensor<3xi32>} : () -> ()

@@ -37,7 +37,7 @@ pub use effects::Effects;
 pub use index::{Atom, Cond, Expr, Monomial, Relation};
 pub use interface::{Evaluate, Evaluator, Fold, Folded, Materialize, Validate, Verify, VerifySymbols};
 pub use loc::{Loc, Source};
-pub use name::{DistinctNames, Name, unused_name};
+pub use name::{DistinctNames, Name, is_name_letter, unused_name};
 pub use number::{Datum, FloatKind, Int};
 pub use parametric::{ParametricDef, Sigil};
 pub use print::{PrintOptions, Printer, print};

@@ -121,3 +121,8 @@ impl FromIterator<Name> for DistinctNames {
         DistinctNames(taken.into_iter().map(|name| (name, 0)).collect())
     }
 }
+
+/// Whether the names of values and extents may hold this: a letter, a digit or a combining mark, of any script.
+pub fn is_name_letter(letter: char) -> bool {
+    letter.is_alphabetic() || unicode_ident::is_xid_continue(letter)
+}

@@ -16,10 +16,11 @@ pub fn decode_source(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Source> {
     | [1..=0x7F, 0, 1..=0x7F, 0, ..]
     | [0, 1..=0x7F, 0, 1..=0x7F, ..] = bytes[..]
     {
+        let bits = if bytes.starts_with(&[0xFF, 0xFE, 0, 0]) { 32 } else { 16 };
         bail!(
             at_start(),
-            "expected UTF-8 text, found UTF-16, which PowerShell's `>` and some editors write; \
-             save the file as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`"
+            "expected UTF-8 text, found UTF-{bits}, which PowerShell's `>` and some editors write; \
+             save the file as UTF-8, or convert it with `iconv -f UTF-{bits} -t UTF-8`"
         );
     }
     ensure!(

@@ -184,7 +184,7 @@ impl<'a> Namer<'a> {
 
 fn legal(wish: &str, ascii_only: bool) -> &str {
     let allowed = |c: char| {
-        c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$') || (!ascii_only && c.is_alphabetic())
+        c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$') || (!ascii_only && crate::is_name_letter(c))
     };
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     let starts_with_digit = wish.starts_with(|c: char| c.is_ascii_digit());

@@ -38,7 +38,11 @@ impl Reader<'_, '_> {
         let (loc, ty) = (self.loc(), self.ty()?);
         let shape = ty.static_shape();
         let is_shaped = shape.is_some() || matches!(ty.kind(), TypeKind::MemRef { shape: Some(_), .. });
-        ensure!(is_shaped, loc, "expected a tensor or vector type whose sizes are all known, found {ty}");
+        ensure!(
+            is_shaped,
+            loc,
+            "expected a builtin type with fixed sizes, such as tensor<2x3xf32>, found {ty}"
+        );
 
         let after = std::mem::replace(&mut self.tokens, start);
         let attr = match shape.zip(ty.scalar().bit_width()) {

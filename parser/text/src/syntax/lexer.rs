@@ -92,7 +92,7 @@ impl<'a> Lexer<'a> {
 
     fn classify_foreign_name(&self) -> Kind {
         let name = self.raw.slice();
-        if !name.chars().all(|c| c.is_ascii() || c.is_alphabetic()) {
+        if !name.chars().all(|c| c.is_ascii() || terrace_ir::is_name_letter(c)) {
             Kind::Invalid
         } else if name.starts_with('%') {
             Kind::Value

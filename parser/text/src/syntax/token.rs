@@ -138,10 +138,12 @@ impl Token {
         let text = self.text(source);
         match self.kind {
             Kind::Region if text.len() > SHOWN || text.contains('\n') => "a region".to_string(),
-            Kind::Invalid => match text.chars().find(|c| !c.is_ascii_graphic() && !c.is_alphabetic()) {
-                Some(c) => format!("the character U+{:04X}", c as u32),
-                None => format!("`{text}`"),
-            },
+            Kind::Invalid => {
+                match text.chars().find(|&c| !c.is_ascii_graphic() && !terrace_ir::is_name_letter(c)) {
+                    Some(c) => format!("the character U+{:04X}", c as u32),
+                    None => format!("`{text}`"),
+                }
+            }
             _ => {
                 let shown: String = text.chars().take_while(|&c| c != '\n').take(SHOWN).collect();
                 format!("`{shown}{}`", if shown.len() < text.len() { "..." } else { "" })
