@@ -6,10 +6,12 @@
 //! What remains is linear, and goes to Fourier–Motzkin elimination with GCD tests.
 
 mod linear;
+mod memory;
 mod polynomial;
 mod purify;
 
 use linear::Matrix;
+use memory::remembered;
 use polynomial::{Polynomial, Product, Unknown};
 use purify::Purifier;
 use terrace_ir::{Cond, Expr, Set};
@@ -52,7 +54,15 @@ type Cases = Vec<System>;
 
 /// Whether the conditions may hold together.
 pub(crate) fn is_possible<'a>(conds: impl IntoIterator<Item = &'a Cond>) -> bool {
-    let purifier = Purifier::of(conds);
+    let conds: Vec<_> = conds.into_iter().collect();
+    let is_linear = |cond: &&Cond| {
+        cond.expr.terms().iter().all(|(atoms, _)| matches!(&atoms[..], [atom] if atom.operands().is_none()))
+    };
+    if conds.iter().all(is_linear) { decide(&conds) } else { remembered(&conds, decide) }
+}
+
+fn decide(conds: &[&Cond]) -> bool {
+    let purifier = Purifier::of(conds.iter().copied());
     // Most proofs need no product, and products make every case dear.
     if let Some(linear) = purifier.system.linear_part()
         && Matrix::new(&linear, None).project().is_none()
