@@ -23,6 +23,8 @@ const MAX_HARDWARE_COPIES: i64 = 1 << 16;
 
 /// Proofs about indices take time that grows with a high power of this.
 const MAX_LOOP_DEPTH: usize = 128;
+/// Each axis of an argument is checked by code of its own.
+const MAX_RANK: usize = 128;
 
 fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
     // Without a target, only what no target could run is refused.
@@ -39,6 +41,11 @@ fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
             let ty = ir.ty(value);
             let held =
                 Shaped::of(ty).map(|shaped| shaped.element).or_else(|| Some(StreamType::of(ty)?.element));
+            let rank = Shaped::of(ty).map_or(0, |shaped| shaped.shape.len());
+            if rank > MAX_RANK && target.kind() != Kind::Interp && seen.insert(ty) {
+                context
+                    .emit(error!(ir.value_loc(value), "cannot compile {rank} axes: the limit is {MAX_RANK}"));
+            }
             let element = held.and_then(reads_as).unwrap_or(ty);
             if seen.insert(element)
                 && let Err(reason) = check_type(element, target)
@@ -90,12 +97,18 @@ fn check_op(ir: &Body, op: Op, target: &Target) -> Result<()> {
             "expected a serial, parallel, vector or unroll loop for {target}, found {variable} bound to {kind}"
         );
     }
-    if let Some(each) =
-        ir.cast::<For>(op).filter(|each| target.kind() == Kind::Hls && each.kind(ir) == LoopKind::Unroll)
+    // Pipelining a loop unrolls all that it holds.
+    let is_pipelined = |outer: Op| ir.cast::<For>(outer).is_some_and(|outer| outer.interval(ir).is_some());
+    let is_unrolled = |each: &For| each.kind(ir) == LoopKind::Unroll || ir.ancestors(op).any(is_pipelined);
+    if let Some(each) = ir.cast::<For>(op).filter(|each| target.kind() == Kind::Hls && is_unrolled(each))
         && let Some(copies) = each.extent(ir).as_constant().filter(|&copies| copies > MAX_HARDWARE_COPIES)
     {
         let variable = ir.show(&each.variable(ir));
-        bail!(loc, "unrolling {variable} gives {copies} copies, and the limit is {MAX_HARDWARE_COPIES}");
+        let cause = if each.kind(ir) == LoopKind::Unroll { "" } else { " in a pipeline" };
+        bail!(
+            loc,
+            "unrolling {variable}{cause} gives {copies} copies, and the limit is {MAX_HARDWARE_COPIES}"
+        );
     }
     Ok(())
 }

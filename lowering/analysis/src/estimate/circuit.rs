@@ -148,14 +148,16 @@ impl<'a> Circuit<'a> {
     fn add_block(&mut self, block: terrace_ir::Block, owner: Op) -> Result<(), Limit> {
         // Even an empty body counts, so that the limit ends every loop.
         self.push(owner, 0, Vec::new());
-        if self.nodes.len() > self.max_nodes {
-            return Err(Limit {
-                cause: format!("unrolled, it has over {} ops", self.max_nodes),
-                loc: self.ir.loc(owner),
-            });
-        }
+        self.check_room(0, owner)?;
         let ir = self.ir;
         ir.ops(block).try_for_each(|op| recurse(|| self.add(op)))
+    }
+
+    fn check_room(&self, more: usize, owner: Op) -> Result<(), Limit> {
+        if self.nodes.len().saturating_add(more) <= self.max_nodes {
+            return Ok(());
+        }
+        Err(Limit { cause: format!("unrolled, it has over {} ops", self.max_nodes), loc: self.ir.loc(owner) })
     }
 
     fn add(&mut self, op: Op) -> Result<(), Limit> {
@@ -164,6 +166,7 @@ impl<'a> Circuit<'a> {
             let Some(count) = self.place(&each.extent(ir)).as_constant() else {
                 return Err(Limit { cause: "a loop inside it cannot be unrolled".into(), loc: ir.loc(op) });
             };
+            self.check_room(count.max(0) as usize, op)?;
             let lower = self.place(&each.lower(ir));
             for copy in 0..count {
                 self.indices.insert(each.variable(ir), &lower + copy);

@@ -80,7 +80,10 @@ fn shrink(ir: &mut Body, buffer: Value, uses: &[Access]) {
             Some(constant) => constant >= 0 && !facts.proves(&Cond::ge(size, &ty.shape[axis])),
             None => !span.first.vars().is_empty() || facts.proves(&Cond::lt(size, &ty.shape[axis])),
         };
-        if let Some(size) = span.size(&facts).filter(is_better) {
+        let for_scope = |size: Expr| {
+            facts.range(&size).max.filter(|_| ty.scope == Scope::Shared).map_or(size, Expr::from)
+        };
+        if let Some(size) = span.size(&facts).map(for_scope).filter(is_better) {
             (ty.shape[axis], origin[axis]) = (size, span.first);
         }
     }

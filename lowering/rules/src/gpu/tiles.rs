@@ -106,7 +106,10 @@ pub(super) fn steps(
     s.reorder(&[down[1], across[1], step, down[0], across[0], down[2], across[2]])?;
     mark_squares(s, down, across)?;
     s.decompose_reduction(sum, None)?;
-    s.unroll(step)?;
+    // A half is rounded at each step. Where that is done in software, the copies take PoCL minutes to build.
+    if pattern.writes[0].bits != 16 {
+        s.unroll(step)?;
+    }
     share_write_back(s, write_back, [row, column], depth, tiles)?;
     if !fetches.is_empty() && size_of(s, slice) != Some(1) {
         _ = s.run_ahead(&fetches, slice, 1, true);
