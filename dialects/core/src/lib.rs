@@ -48,6 +48,8 @@ pub use verify::{MAX_NESTING, verify};
 
 /// The longest vector that anything computes with. Longer types parse and print.
 pub const MAX_LANES: usize = 1 << 16;
+/// Values, extents and operations in the text of an index expression, once its products are multiplied out.
+pub const MAX_INDEX_ATOMS: usize = 512;
 
 /// Hash map with a fast hasher that is the same in every run.
 pub type Map<K, V> = rustc_hash::FxHashMap<K, V>;

@@ -5,7 +5,7 @@ use crate::facts::conditions_inside;
 use crate::{Access, Facts, accesses, claim_conflict, conflicts, own_nest, resolve, variable_range};
 use terrace_dialects::func::Func;
 use terrace_dialects::{Shaped, te, tir};
-use terrace_ir::{Body, Cond, Diagnostic, Expr, Name, Op, Result, Value, error};
+use terrace_ir::{Body, Cond, Diagnostic, Expr, MAX_INDEX_ATOMS, Name, Op, Result, Value, error};
 
 /// Checks every function of a verified module.
 pub fn check(module: &Body) -> Result<(), Vec<Diagnostic>> {
@@ -15,6 +15,22 @@ pub fn check(module: &Body) -> Result<(), Vec<Diagnostic>> {
         [check(body).err().unwrap_or_default(), crate::dataflow::check_hardware(body, &symbols)].concat()
     }));
     if faults.is_empty() { Ok(()) } else { Err(faults) }
+}
+
+/// Verifies and checks what an importer has made, and refuses indices that our text could not hold.
+pub fn check_imported(module: &Body) -> Result<(), Vec<Diagnostic>> {
+    for (_, ir) in module.nested_bodies() {
+        let is_large = |index: &Expr| index.size(MAX_INDEX_ATOMS + 1) > MAX_INDEX_ATOMS;
+        if let Some(op) = ir.pre_order(ir.root()).find(|&op| ir.indices(op).iter().any(is_large)) {
+            let fault = error!(
+                ir.loc(op),
+                "multiplied out, an index here is past the limit of {MAX_INDEX_ATOMS} factors"
+            );
+            return Err(vec![fault]);
+        }
+    }
+    terrace_ir::verify(module)?;
+    check(module)
 }
 
 /// The faults of one verified function.

@@ -20,7 +20,7 @@ mod widths;
 
 pub use access::{Access, accesses, origin, resolve};
 pub use alignment::{known_factor, position_in_storage};
-pub use check::{check, check_accesses_at, check_block_claim, check_loop_claim};
+pub use check::{check, check_accesses_at, check_block_claim, check_imported, check_loop_claim};
 pub use copies::Route;
 pub use coverage::{Coverage, coverage};
 pub use dataflow::{Channel, End, Network, TOP_ATTR, Task, is_top, may_have_ports};

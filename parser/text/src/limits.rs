@@ -7,8 +7,6 @@ pub const MAX_FILE_BYTES: usize = 1 << 31;
 pub(crate) const MAX_DEPTH: usize = 256;
 /// Bytes by which the aliases in one statement may expand beyond the size of the file.
 pub(crate) const MAX_ALIAS_BYTES: usize = 1 << 20;
-/// Values, extents and operations in an index expression, once its products are multiplied out.
-pub(crate) const MAX_INDEX_ATOMS: usize = 512;
 /// The width of an integer type, as in MLIR.
 pub(crate) const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
 /// Bits in an integer literal, whose conversion takes quadratic time.

@@ -1,4 +1,4 @@
-//! The limits on a text. Each is far above real use. `docs/tvmscript.md` lists them.
+//! The limits on a text. Each is far above real use. `docs/limits.md` lists them.
 
 /// Levels of indentation, as in CPython.
 pub(crate) const MAX_INDENTS: usize = 100;

@@ -125,9 +125,7 @@ impl Program {
             self.diagnostics.extend(settled.err());
         }
         self.require(Vec::new())?;
-        self.require(
-            verify(&module).and_then(|()| terrace_analysis::check(&module)).err().unwrap_or_default(),
-        )?;
+        self.require(terrace_analysis::check_imported(&module).err().unwrap_or_default())?;
         Some(module)
     }
 

@@ -88,8 +88,8 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
     Ok(Compiled { executable, diagnostics, time: started.elapsed() })
 }
 
-/// A copy without what the entry never reaches, which must not get the program refused. A schedule that was asked for
-/// by name stays.
+/// A copy without what the entry never reaches, which must not get the program refused. A schedule that was
+/// asked for by name stays.
 pub(crate) fn reached_from(module: &Body, entry: Name, choice: Choice) -> Result<Body, Vec<Diagnostic>> {
     let symbols = Symbols::new(module);
     let (mut pending, mut reached) = (vec![entry], Set::default());
@@ -107,7 +107,8 @@ pub(crate) fn reached_from(module: &Body, entry: Name, choice: Choice) -> Result
             copy.erase(op);
         }
     }
-    // Only a public function survives lowering and gets an entry point. A schedule may count on its function's being one.
+    // Only a public function survives lowering and gets an entry point. One with a schedule stays as it is,
+    // since steps such as `sched.port` refuse a private one.
     for (_, ir) in copy.nested_bodies_mut() {
         let Some(name) = Func::of(ir).map(|function| function.sym_name(ir)) else { continue };
         if name == entry || !scheduled.contains(&name) {

@@ -146,8 +146,7 @@ pub(super) fn import(
     if !errors.is_empty() {
         return Err(errors);
     }
-    terrace_ir::verify(&imported)?;
-    terrace_analysis::check(&imported)?;
+    terrace_analysis::check_imported(&imported)?;
     Ok(Imported { module: imported, warnings })
 }
 

@@ -2,10 +2,10 @@
 //! unary `-`. Binary operators group to the left.
 
 use super::reader::{Reader, Variables};
-use crate::limits::{MAX_INDEX_ATOMS, MAX_RESULTS};
+use crate::limits::MAX_RESULTS;
 use crate::syntax::Kind;
 use terrace_ir::syntax::{OpParser, Parser, parse_keyword};
-use terrace_ir::{Cond, Expr, Loc, Relation, Result, Type, Value, bail, ensure};
+use terrace_ir::{Cond, Expr, Loc, MAX_INDEX_ATOMS, Relation, Result, Type, Value, bail, ensure};
 
 /// Refuses the result of an operator if it overflowed or has grown too large.
 fn checked(result: Option<Expr>, operator: Loc) -> Result<Expr> {
