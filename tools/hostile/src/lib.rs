@@ -35,7 +35,10 @@ pub fn text(bytes: &[u8]) {
     let Ok(source) = decode_source("fuzz.mlir", bytes) else { return };
     let module = match parse(source, ANY_DIALECT) {
         Ok(module) => module,
-        Err(reasons) => return assert_fair(&reasons, source),
+        Err(reasons) => {
+            assert!(reasons.iter().all(|reason| is_within(reason, source)), "{reasons:#?}");
+            return assert_fair(&reasons, source);
+        }
     };
     let generic = print(&module, PrintOptions { generic: true, ..PrintOptions::default() });
     assert!(
@@ -87,13 +90,16 @@ pub fn compile(bytes: &[u8]) {
 
 /// A refusal has a reason and a place, and is not a fault of ours.
 fn assert_fair(reasons: &[Diagnostic], source: Source) {
-    let is_placed = |reason: &Diagnostic| {
-        // Text may give its ops other places, or none.
-        source.text().split(|letter: char| !letter.is_alphanumeric()).any(|word| word == "loc")
-            || reason.loc().span().is_some_and(|(_, range)| source.text().get(range).is_some())
-    };
+    // Text may give its ops other places, or none.
+    let names_places =
+        source.text().split(|letter: char| !letter.is_alphanumeric()).any(|word| word == "loc");
+    let is_placed = |reason| names_places || is_within(reason, source);
     assert!(reasons.iter().any(is_placed), "refused without a place: {reasons:#?}");
     assert!(reasons.iter().all(|reason| !reason.to_string().contains("a bug in")), "{reasons:#?}");
+}
+
+fn is_within(reason: &Diagnostic, source: Source) -> bool {
+    reason.loc().span().is_some_and(|(_, range)| source.text().get(range).is_some())
 }
 
 fn assert_round_trips(module: &Body) {
