@@ -39,9 +39,9 @@ fn check_supported(ir: &mut Body, context: &PassContext<'_>) -> Result<()> {
         for &value in arguments.chain(ir.results(op)) {
             // A type is reported where it first appears, since all that follows from there has it too.
             let ty = ir.ty(value);
-            let held =
-                Shaped::of(ty).map(|shaped| shaped.element).or_else(|| Some(StreamType::of(ty)?.element));
-            let rank = Shaped::of(ty).map_or(0, |shaped| shaped.shape.len());
+            let shaped = Shaped::of(ty);
+            let rank = shaped.as_ref().map_or(0, |shaped| shaped.shape.len());
+            let held = shaped.map(|shaped| shaped.element).or_else(|| Some(StreamType::of(ty)?.element));
             if rank > MAX_RANK && target.kind() != Kind::Interp && seen.insert(ty) {
                 context
                     .emit(error!(ir.value_loc(value), "cannot compile {rank} axes: the limit is {MAX_RANK}"));

@@ -5,7 +5,7 @@ use crate::native::{Native, locate};
 use crate::{Choice, for_device_at_hand, schedule};
 use std::time::{Duration, Instant};
 use terrace_cfamily::Loaded;
-use terrace_dialects::func::Func;
+use terrace_dialects::func::{Func, reached_symbols};
 use terrace_dialects::sched::Sequence;
 use terrace_interp::{Arguments, Interpreter, Signature};
 use terrace_ir::{Attr, Body, Diagnostic, Loc, Name, Result, Set, Symbols, VISIBILITY};
@@ -91,17 +91,12 @@ pub fn compile(module: &Body, entry: Name, options: &Options) -> Result<Compiled
 /// A copy without what the entry never reaches, which must not get the program refused. A schedule that was
 /// asked for by name stays.
 pub(crate) fn reached_from(module: &Body, entry: Name, choice: Choice) -> Result<Body, Vec<Diagnostic>> {
-    let symbols = Symbols::new(module);
-    let (mut pending, mut reached) = (vec![entry], Set::default());
-    while let Some(name) = pending.pop() {
-        let body = symbols.body(name).filter(|_| reached.insert(name));
-        pending.extend(body.into_iter().flat_map(|ir| ir.referenced_symbols(ir.root())));
-    }
+    let reached = reached_symbols(&Symbols::new(module), vec![entry]);
     let (mut copy, mut scheduled) = (module.clone(), Set::default());
     for (op, ir) in module.nested_bodies() {
         let Some(sequence) = ir.cast::<Sequence>(ir.root()) else { continue };
         let function = sequence.function(ir).0;
-        if reached.contains(&function) || choice == Choice::Named(sequence.sym_name(ir)) {
+        if reached.contains_key(&function) || choice == Choice::Named(sequence.sym_name(ir)) {
             scheduled.insert(function);
         } else {
             copy.erase(op);

@@ -8,6 +8,7 @@ use crate::compile::has_inexact_ops;
 use crate::interpreter::{Run, indices_of};
 use crate::{Arguments, Interpreter, Port, Signature};
 use std::fmt;
+use terrace_dialects::func::reached_symbols;
 use terrace_dialects::{te, tir};
 use terrace_ir::{Body, Datum, Diagnostic, Name, Op, Result, Set, error};
 use terrace_runtime::Array;
@@ -242,10 +243,7 @@ impl Expected {
 /// Whether the stages of `entry`, and of all that it calls, may be computed on demand: nothing
 /// that they read changes, and each is reached at most once in a call.
 fn is_pure(module: &Body, entry: Name) -> bool {
-    let symbols = terrace_ir::Symbols::new(module);
-    let (mut pending, mut seen) = (vec![entry], terrace_ir::Set::default());
-    while let Some(name) = pending.pop() {
-        let Some(ir) = symbols.body(name).filter(|_| seen.insert(name)) else { continue };
+    reached_symbols(&terrace_ir::Symbols::new(module), vec![entry]).into_values().all(|ir| {
         let is_impure = |op: Op| {
             let is_nested = ir.parent(op) != Some(ir.root());
             ir.is::<te::Extern>(op)
@@ -258,10 +256,6 @@ fn is_pure(module: &Body, entry: Name) -> bool {
                     .any(|&value| tir::BufferType::is(ir.ty(value)))
                 || (is_nested && ir.results(op).iter().any(|&result| te::TensorType::is(ir.ty(result))))
         };
-        if ir.pre_order(ir.root()).any(is_impure) {
-            return false;
-        }
-        pending.extend(ir.referenced_symbols(ir.root()));
-    }
-    true
+        !ir.pre_order(ir.root()).any(is_impure)
+    })
 }

@@ -68,11 +68,7 @@ pub fn float(builder: &mut Builder<'_>, value: f64, ty: Type) -> Value {
 
 /// The zero of any number type.
 pub fn zero(builder: &mut Builder<'_>, ty: Type) -> Value {
-    if ty.scalar().float_kind().is_some() {
-        float(builder, 0.0, ty)
-    } else {
-        constant(builder, &0.into(), ty)
-    }
+    constant(builder, &crate::zero_of(ty), ty)
 }
 
 /// The scalar that a constant is, or holds in every lane.

@@ -4,7 +4,7 @@ use super::{Func, call_extents};
 use crate::regions::verify_types;
 use terrace::syntax::{CustomSyntax, Next, OpParser, Parameter, delimited};
 use terrace::{
-    Body, Dict, Expr, Loc, Op, OpState, Printer, Result, Symbol, Symbols, Type, TypedOp, Value,
+    Body, Dict, Expr, Loc, Map, Name, Op, OpState, Printer, Result, Symbol, Symbols, Type, TypedOp, Value,
     VerifySymbols, bail, ensure, error, interface, nearest, op,
 };
 
@@ -101,4 +101,14 @@ pub(crate) fn verify_substituting_call(
     let extents = call_extents(ir, call, body)?;
     let substitute = &mut |expr: &Expr| expr.substitute_extents(|name| extents.get(&name).cloned());
     verify_signature(ir, call, (body, function), function.function_type(body).map_indices(substitute))
+}
+
+/// The symbols that `pending` names, and all that those refer to at any depth, each once.
+pub fn reached_symbols<'a>(symbols: &Symbols<'a>, mut pending: Vec<Name>) -> Map<Name, &'a Body> {
+    let mut reached = Map::default();
+    while let Some(name) = pending.pop() {
+        let body = symbols.body(name).filter(|&ir| reached.insert(name, ir).is_none());
+        pending.extend(body.into_iter().flat_map(|ir| ir.referenced_symbols(ir.root())));
+    }
+    reached
 }

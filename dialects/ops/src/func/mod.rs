@@ -6,7 +6,7 @@ mod outline;
 mod syntax;
 
 pub(crate) use call::verify_substituting_call;
-pub use call::{Call, callee};
+pub use call::{Call, callee, reached_symbols};
 pub use extents::{EXTENT_ATTR, ExtentBinding, call_extents, extent_bindings};
 pub use outline::{Outline, extents_used};
 

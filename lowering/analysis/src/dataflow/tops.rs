@@ -1,7 +1,7 @@
 //! Which functions become hardware.
 
-use terrace_dialects::func::Func;
-use terrace_ir::{Body, Set, Symbols};
+use terrace_dialects::func::{Func, reached_symbols};
+use terrace_ir::{Body, Symbols};
 
 /// Marks a private function that is hardware, and may have ports. Its callers are then software.
 pub const TOP_ATTR: &str = "hls.top";
@@ -18,15 +18,9 @@ pub fn may_have_ports(ir: &Body) -> bool {
 /// Whether a function is the outside of a design: it is marked so, or is public and calls none that is.
 pub fn is_top(ir: &Body, symbols: &Symbols<'_>) -> bool {
     let reaches_marked = || {
-        let (mut pending, mut seen) = (Vec::from_iter(ir.referenced_symbols(ir.root())), Set::default());
-        while let Some(name) = pending.pop() {
-            match symbols.body(name).filter(|_| seen.insert(name)) {
-                Some(callee) if is_marked_top(callee) => return true,
-                Some(callee) => pending.extend(callee.referenced_symbols(callee.root())),
-                None => {}
-            }
-        }
-        false
+        reached_symbols(symbols, Vec::from_iter(ir.referenced_symbols(ir.root())))
+            .into_values()
+            .any(is_marked_top)
     };
     Func::of(ir).is_some() && (is_marked_top(ir) || (ir.is_public(ir.root()) && !reaches_marked()))
 }

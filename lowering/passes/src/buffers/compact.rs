@@ -80,8 +80,9 @@ fn shrink(ir: &mut Body, buffer: Value, uses: &[Access]) {
             Some(constant) => constant >= 0 && !facts.proves(&Cond::ge(size, &ty.shape[axis])),
             None => !span.first.vars().is_empty() || facts.proves(&Cond::lt(size, &ty.shape[axis])),
         };
-        let for_scope = |size: Expr| {
-            facts.range(&size).max.filter(|_| ty.scope == Scope::Shared).map_or(size, Expr::from)
+        let for_scope = |size: Expr| match ty.scope {
+            Scope::Shared => facts.range(&size).max.map_or(size, Expr::from),
+            _ => size,
         };
         if let Some(size) = span.size(&facts).map(for_scope).filter(is_better) {
             (ty.shape[axis], origin[axis]) = (size, span.first);

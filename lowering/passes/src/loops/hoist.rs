@@ -50,15 +50,10 @@ fn collect_leaves(ir: &Body, op: Op, leaves: &mut Vec<Op>) {
     for inner in ir.blocks_of(op).flat_map(|block| ir.ops(block)) {
         if ir.regions(inner).is_empty() {
             leaves.extend((!ir.has(inner, Traits::TERMINATOR)).then_some(inner));
-        } else if !confines(ir, inner) {
+        } else if !ir.is_sealed(inner) {
             recurse(|| collect_leaves(ir, inner, leaves));
         }
     }
-}
-
-/// Whether no op may be moved out of this one. An unregistered op may be isolated.
-fn confines(ir: &Body, op: Op) -> bool {
-    ir.is_sealed(op)
 }
 
 fn provably_runs(ir: &Body, repeated: Op) -> bool {
